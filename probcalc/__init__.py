@@ -1,0 +1,68 @@
+"""Exact odds for tabletop combat.
+
+Every number is exact (a `Fraction`), or carries a proven bound (`Bounded`), or is labelled an estimate.
+Names load on first use, so that a quick question does not wait for numpy or sympy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from probcalc.core.distribution import Distribution, Tail
+    from probcalc.core.numbers import Bounded, Estimate
+    from probcalc.errors import InputError, LimitError, ProbcalcError
+    from probcalc.questions.attack import attack
+    from probcalc.questions.content import Listing, entries, new, show
+    from probcalc.questions.fight import fight
+    from probcalc.questions.odds import formula, odds
+    from probcalc.report.json import to_json
+    from probcalc.results import Attack, Combatant, Fight, FightEstimate, Formula, Odds
+
+__version__ = "1.0.0"
+
+_HOMES = {
+    "core.distribution": ("Distribution", "Tail"),
+    "core.numbers": ("Bounded", "Estimate"),
+    "errors": ("InputError", "LimitError", "ProbcalcError"),
+    "questions.attack": ("attack",),
+    "questions.content": ("Listing", "entries", "new", "show"),
+    "questions.fight": ("fight",),
+    "questions.odds": ("formula", "odds"),
+    "report.json": ("to_json",),
+    "results": ("Attack", "Combatant", "Fight", "FightEstimate", "Formula", "Odds"),
+}
+__all__ = [
+    "Attack",
+    "Bounded",
+    "Combatant",
+    "Distribution",
+    "Estimate",
+    "Fight",
+    "FightEstimate",
+    "Formula",
+    "InputError",
+    "LimitError",
+    "Listing",
+    "Odds",
+    "ProbcalcError",
+    "Tail",
+    "attack",
+    "entries",
+    "fight",
+    "formula",
+    "new",
+    "odds",
+    "show",
+    "to_json",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{home}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

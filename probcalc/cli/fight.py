@@ -1,0 +1,52 @@
+from typing import Any
+
+import click
+
+from probcalc.cli import options
+from probcalc.cli.output import progress, show
+
+
+def _states(text: str) -> int:
+    """A count that may be written as 5e8 or 500_000_000."""
+    try:
+        return int(float(text))
+    except (ValueError, OverflowError):
+        raise ValueError(f"{text!r} is not a number of states; use one such as 5e8") from None
+
+
+@click.command("fight")
+@click.argument("heroes", required=False, metavar="FILE | HEROES", shell_complete=options.combatant_names)
+@click.argument("foes", required=False, metavar="FOES", shell_complete=options.combatant_names)
+@click.option("--exact", is_flag=True, help="Insist on exact fractions.")
+@click.option("--tolerance", type=float, help="Use floating point, with a proven error of at most this.")
+@click.option(
+    "--budget", type=_states, metavar="STATES", help="The states that the bounded method may visit."
+)
+@click.option("--deaths", is_flag=True, help="wfrp3: count critical wounds, for the chance of death.")
+@options.until
+@click.option("--by-round", is_flag=True, help="Give each ending's odds by the end of each round.")
+@click.option("--export", type=click.Path(), multiple=True, help="Write the chain: .dot, .graphml or .prism.")
+@options.fractions
+@options.definitions
+def command(by_round: bool, export: tuple[str, ...], fractions: bool, as_json: bool, **flags: Any) -> None:
+    """The odds of a whole fight, from a FILE or between HEROES and FOES.
+
+    \b
+    Examples:
+      probcalc fight soldier orc
+      probcalc fight soldier,archer "2 orc" --by-round
+      probcalc fight duellist brute --system wild-d6 --exact
+    """
+    from probcalc.questions.fight import fight
+    from probcalc.report.fight import fight_text
+
+    if export:
+        from probcalc.combat.graph import exporter
+
+        for path in export:
+            exporter(path)
+    with progress():
+        answer = fight(**flags)
+        for path in export:
+            answer.export(path)
+    show(answer, as_json, lambda: fight_text(answer, by_round, fractions), by_round)

@@ -1,0 +1,27 @@
+import click
+
+from probcalc.cli import options
+from probcalc.cli.output import echo
+
+
+@click.command("new")
+@options.system
+@options.json
+def command(system: str | None, as_json: bool) -> None:
+    """Print a commented starter file.
+
+    \b
+    Examples:
+      probcalc new > party.toml
+      probcalc new --system wild-d6
+    """
+    from probcalc.questions.content import new
+    from probcalc.report.json import FORMAT, dumps
+    from probcalc.systems import NAMES, system_name
+
+    name = system_name(system or NAMES[0])
+    echo(
+        dumps({"format": FORMAT, "system": name, "assumptions": {}, "text": new(name)})
+        if as_json
+        else new(name)
+    )

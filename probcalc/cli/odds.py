@@ -1,0 +1,30 @@
+from typing import Any
+
+import click
+
+from probcalc.cli import options
+from probcalc.cli.output import show
+
+
+@click.command("odds")
+@click.argument("pool", nargs=-1)
+@click.option("--where", metavar="TEST", help='The chance of a condition: "successes>=1 and boons>=2".')
+@click.option("--given", metavar="TEST", help="Count only rolls that meet this, for --where.")
+@options.pool
+@options.fractions
+@options.definitions
+def command(pool: tuple[str, ...], fractions: bool, as_json: bool, **flags: Any) -> None:
+    """The odds of one roll of a POOL.
+
+    \b
+    Examples:
+      probcalc odds "2 blue, 2 red, 1 yellow, 1 purple"
+      probcalc odds 3B1Y1P --where "successes>=1 and boons>=2"
+      probcalc odds --characteristic 4 --stance R2 --difficulty hard
+      probcalc odds 6d --system wild-d6 --need 3
+    """
+    from probcalc.questions.odds import odds
+    from probcalc.report.text import odds_text
+
+    answer = odds(" ".join(pool) if pool else None, **flags)
+    show(answer, as_json, lambda: odds_text(answer, fractions))

@@ -1,0 +1,81 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _systems(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+    from probcalc.systems import NAMES
+
+    return [name for name in NAMES if name.startswith(start)]
+
+
+def combatant_names(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
+    """Shell completion for a combatant, which for `fight` may also be a file."""
+    from click.shell_completion import CompletionItem
+
+    from probcalc.errors import ProbcalcError
+    from probcalc.questions.loading import load
+
+    try:
+        names = load(ctx.params.get("file"), ctx.params.get("system")).names("combatants")
+    except ProbcalcError:
+        names = []
+    return [name for name in names if name.startswith(start)] or [CompletionItem(start, type="file")]
+
+
+json = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+system = click.option(
+    "--system", metavar="NAME", shell_complete=_systems, help="wfrp3 (the default) or wild-d6."
+)
+fractions = click.option("--fractions", is_flag=True, help="Show every row, with its fraction however long.")
+
+definitions = together(
+    click.option(
+        "-f", "--file", multiple=True, type=click.Path(), help="Add a file's definitions and rules."
+    ),
+    system,
+    click.option(
+        "--set", multiple=True, metavar="KEY=VALUE", help="Override a key: combatants.orc.stance=R1."
+    ),
+    json,
+)
+
+written_pool = together(
+    click.option("--notation", metavar="NAME", help="wfrp3: read the pool as roll20 or foundry writes it."),
+    click.option("--advantage", is_flag=True, help="wild-d6: roll with advantage."),
+    click.option("--disadvantage", is_flag=True, help="wild-d6: roll with disadvantage."),
+)
+
+pool = together(
+    click.option("--characteristic", type=int, help="wfrp3: build the pool from a characteristic."),
+    click.option("--stance", help="With --characteristic: C2, N, R1 and so on."),
+    click.option("--training", type=int, help="With --characteristic: expertise dice."),
+    click.option("--fortune", type=int, help="With --characteristic: fortune dice."),
+    click.option("--misfortune", type=int, help="With --characteristic: misfortune dice."),
+    click.option("--difficulty", help="simple, easy (the default), average, hard, daunting or heroic."),
+    click.option("--opposed", type=int, help="The opposing characteristic, in place of a difficulty."),
+    click.option("--opposed-training", type=int, help="The opponent's training."),
+    click.option("--comet", metavar="AS", help="wfrp3: success (the default), boon or unspent."),
+    click.option("--star", metavar="AS", help="wfrp3: bane (the default) or unspent."),
+    click.option("--need", type=int, help="wild-d6: the successes needed (default 1)."),
+    written_pool,
+)
+
+action = click.option("--action", metavar="NAME", help="The card to use; in wild-d6, the kind of attack.")
+until = click.option(
+    "--until", metavar="first-blood", help="End at the first wound: the side that takes it loses."
+)

@@ -1,0 +1,68 @@
+"""Standard output holds the answer alone. Progress goes to standard error, on a terminal only."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from probcalc.cli import close_quietly
+
+if TYPE_CHECKING:
+    from probcalc.results import Answer
+
+_QUIET_SECONDS = 0.7
+
+
+def echo(text: str) -> None:
+    """Print, in whatever the terminal can show. A closed pipe leaves the exit status as it would be."""
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        text = text.replace("█", "#").encode(encoding, "backslashreplace").decode(encoding)
+    try:
+        click.echo(text, nl=not text.endswith("\n"))
+    except BrokenPipeError:
+        close_quietly()
+
+
+def show(answer: "Answer", as_json: bool, text: Callable[[], Sequence[str]], by_round: bool = False) -> None:
+    if as_json:
+        from probcalc.report.json import dumps, to_json
+
+        echo(dumps(to_json(answer, by_round=by_round)))
+        return
+    headline, *rest = text()
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        headline = click.style(headline, bold=True)
+    echo("\n".join([headline, *rest]))
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    """Show a bar once the work has gone on long enough to need one."""
+    from probcalc.core.progress import watching
+
+    began = time.monotonic()
+    bar: Any = None
+
+    def watch(task: str, done: float | None) -> None:
+        nonlocal bar
+        if bar is None:
+            if time.monotonic() - began < _QUIET_SECONDS:
+                return
+            from rich.console import Console
+            from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+            parts = TimeElapsedColumn(), BarColumn(24), TextColumn("{task.description}", markup=False)
+            made = Progress(*parts, console=Console(stderr=True), transient=True, redirect_stdout=False)
+            bar = stack.enter_context(made)
+            bar.add_task(task, total=1.001)  # At its total, rich would stop the clock.
+        bar.update(0, description=task, completed=min(done or 0, 1))
+
+    with ExitStack() as stack, watching(watch if sys.stderr.isatty() else None):
+        yield

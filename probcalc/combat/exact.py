@@ -1,0 +1,95 @@
+"""Solve a fight in fractions."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+
+from probcalc import limits
+from probcalc.combat.encounter import Encounter, Fall
+from probcalc.combat.explore import HERO_FALLS, Stands, explore, final_marks
+from probcalc.combat.figures import Cost, Figures
+from probcalc.combat.game import DRAW, ENDINGS, ENDLESS, FOES, HEROES
+from probcalc.core import progress
+from probcalc.core.absorption import Absorption, Solver
+from probcalc.core.distribution import TAIL_PARTS, Distribution, Tail, finite
+from probcalc.core.frozen import FrozenMap
+from probcalc.core.laps import laps
+from probcalc.core.numbers import fraction
+from probcalc.core.weights import Weights
+from probcalc.errors import LimitError
+
+# The sizes that take about a second, so that the choice of method never depends on the clock.
+_QUICK_STEPS = 40_000
+_QUICK_CYCLES = 400_000  # the cubes of the sizes of the distinct components
+_QUICK_BITS = 2_000_000_000  # steps times the bits of the common denominator
+_QUICK_LAPS = 6_000_000
+# Past this much work on the rows of `rounds`, the tail takes the rest.
+_MOST_LAPS = 600_000_000
+# A fight this long on average is slow for the bounded method too.
+_LONG_FIGHT = 150
+
+
+def solve_exactly(encounter: Encounter, only_if_quick: bool = False) -> Figures:
+    """Raises `LimitError` if the fight is too large, or with `only_if_quick` too large for a second."""
+    explored = explore(encounter, _QUICK_STEPS if only_if_quick else limits.EXACT_STEPS)
+    solver = Solver(explored.chain)
+    if only_if_quick:
+        steps = sum(len(row.steps) for row in explored.chain.rows)
+        cycles = sum(len(shape) ** 3 for shape in solver.blocks)
+        if cycles > _QUICK_CYCLES or steps * solver.scales[0].bit_length() > _QUICK_BITS:
+            raise LimitError("the fractions are too long to find quickly")
+    found = solver.solve()
+    marks = Counter(found.marks)
+    for state, weight in found.trapped.items():
+        # Wounds cannot change within a closed component, so any state of it tells the end.
+        for mark in (ENDLESS, *final_marks(encounter, explored.states[state][2])):
+            marks[mark] += weight
+    rounds, by_round = _rounds(solver, found, only_if_quick)
+    return Figures(
+        method="exact",
+        states=len(explored.states) - 1,
+        endings={ending: fraction(marks[ending], found.total) for ending in ENDINGS},
+        any_hero_falls=fraction(marks[HERO_FALLS], found.total),
+        rounds=rounds,
+        by_round=by_round,
+        costs=tuple(_cost(who, limit, marks, found.total) for who, limit in enumerate(encounter.limits)),
+    )
+
+
+def _cost(who: int, limit: int, marks: Mapping[Hashable, int], total: int) -> Cost:
+    wounds: Counter[int] = Counter()
+    falls = dies = 0
+    for mark, weight in marks.items():
+        if isinstance(mark, Fall | Stands) and mark.who == who:
+            wounds[mark.wounds] += weight
+            if isinstance(mark, Fall):
+                falls += weight
+                dies += weight * mark.dies
+    return Cost(fraction(falls, total), fraction(dies, total), finite(Weights(wounds, total), 0, limit))
+
+
+def _rounds(
+    solver: Solver, found: Absorption, only_if_quick: bool
+) -> tuple[Distribution, dict[int, dict[str, Fraction]]]:
+    mean, variance = found.laps
+    exactly, at_least, by_round = {}, {1: Fraction(1)}, {}
+    ended: dict[Hashable, int] = dict.fromkeys((HEROES, FOES, DRAW), 0)
+    total, cyclic = 1, solver.cyclic
+    for round, lap in enumerate(laps(solver.chain, solver.can_leave, tuple(ended)), 1):
+        progress.report(f"Counting rounds: {round}")
+        ended = {
+            ending: weight * (lap.total // total) + lap.marks[ending] for ending, weight in ended.items()
+        }
+        total = lap.total
+        exactly[round] = fraction(sum(lap.marks.values()), total)
+        at_least[round + 1] = fraction(total - sum(ended.values()), total)
+        by_round[round] = {str(ending): fraction(weight, total) for ending, weight in ended.items()}
+        if not lap.pending or (cyclic and lap.pending * TAIL_PARTS < total) or round == limits.EXACT_ROUNDS:
+            break
+        if lap.work > (_QUICK_LAPS if only_if_quick else _MOST_LAPS):
+            if only_if_quick and mean is not None and mean < _LONG_FIGHT:
+                raise LimitError("the rounds are too many to count quickly")
+            break
+    beyond = at_least.pop(round + 1)
+    tail = Tail(round + 1, beyond) if beyond else None
+    return Distribution(mean, variance, FrozenMap(exactly), FrozenMap(at_least), tail), by_round

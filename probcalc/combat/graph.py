@@ -1,0 +1,113 @@
+"""A fight's chain for other tools: networkx, Graphviz, GraphML, Storm and PRISM."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import networkx as nx
+
+from probcalc.combat.encounter import DOWN, Encounter
+from probcalc.combat.explore import Explored, State, explore
+from probcalc.combat.game import DRAW, FOES, HEROES
+from probcalc.core.numbers import digits
+from probcalc.errors import InputError
+
+_ENDS = (HEROES, FOES, DRAW)
+_END_NAMES = ("heroes win", "foes win", "draw")
+
+
+def _edges(explored: Explored, state: int) -> Iterator[tuple[int, Fraction]]:
+    """The endings are three more states, after all the others."""
+    total, steps, marks = explored.chain.rows[state]
+    ends = {len(explored.states) + i: marks[ending] for i, ending in enumerate(_ENDS) if ending in marks}
+    return ((target, Fraction(weight, total)) for target, weight in {**steps, **ends}.items())
+
+
+def _name(encounter: Encounter, state: State) -> str:
+    round, agenda, codes = state
+    order, position, _ = encounter.agendas.values[agenda]
+    names = [encounter.fighters[who].name + (f" at {band}" if band else "") for who, band in order]
+    names[position] = f"[{names[position]}]"
+    when = "" if encounter.steady == 1 else f"round {round}{'+' * (round == encounter.steady)}: "
+    parts = [when + " > ".join(names)]
+    for who, (fighter, code) in enumerate(zip(encounter.fighters, codes, strict=True)):
+        status, wounds = divmod(code, fighter.limit)
+        details = ["down"]
+        if code != DOWN:
+            described = encounter.game.describe(who, encounter.statuses[who].values[status])
+            details = [f"wounds {wounds}/{fighter.limit}", *described]
+        parts.append(f"{fighter.name}: {', '.join(details)}")
+    return " | ".join(parts)
+
+
+def graph(encounter: Encounter) -> "nx.DiGraph[str]":
+    """Nodes have `opens_round`, and the last three have `ending`. Edges have `probability`."""
+    explored = explore(encounter)
+    names = ["start", *(_name(encounter, state) for state in explored.states[1:]), *_END_NAMES]
+    result: nx.DiGraph[str] = nx.DiGraph()
+    for name, opens in zip(names, explored.chain.opens, strict=False):
+        result.add_node(name, opens_round=opens)
+    for name, ending in zip(_END_NAMES, _ENDS, strict=True):
+        result.add_node(name, opens_round=False, ending=ending)
+    for state in range(len(explored.states)):
+        for target, chance in _edges(explored, state):
+            result.add_edge(names[state], names[target], probability=chance)
+    return result
+
+
+def _graphml(encounter: Encounter) -> Iterator[str]:
+    result = graph(encounter)
+    for _, _, data in result.edges(data=True):
+        data.update(exact=digits(data["probability"]), probability=float(data["probability"]))
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield from nx.generate_graphml(result, named_key_ids=True)
+
+
+def _dot(encounter: Encounter) -> Iterator[str]:
+    result = graph(encounter)
+    numbers = {name: number for number, name in enumerate(result)}
+    yield "digraph fight {"
+    yield "  node [shape=box];"
+    for name, data in result.nodes(data=True):
+        label = name.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace(" | ", "\\n")
+        yield f'  {numbers[name]} [label="{label}"{", shape=doubleoctagon" if "ending" in data else ""}];'
+    for source, target, chance in result.edges(data="probability"):
+        yield f'  {numbers[source]} -> {numbers[target]} [label="{float(chance):.3g}", exact="{digits(chance)}"];'
+    yield "}"
+
+
+def _prism(encounter: Encounter) -> Iterator[str]:
+    explored = explore(encounter)
+    size = len(explored.states)
+    yield '// Ask P=? [F "heroes"] for the win odds, and R{"rounds"}=? [F "over"] for the mean length.'
+    yield "dtmc"
+    yield "module fight"
+    yield f"  s : [0..{size + len(_ENDS) - 1}] init 0;"
+    for state in range(size):
+        # PRISM's integers have 32 bits. Storm's exact mode reads these decimals as they stand.
+        updates = (
+            f"{digits(chance).replace('/', '.0/')}.0 : (s'={target})"
+            for target, chance in _edges(explored, state)
+        )
+        yield f"  [{'round' if explored.chain.opens[state] else ''}] s={state} -> {' + '.join(updates)};"
+    yield f"  [] s>={size} -> true;"
+    yield "endmodule"
+    for number, ending in enumerate(_ENDS, size):
+        yield f'label "{ending}" = s={number};'
+    yield f'label "over" = s>={size};'
+    yield 'rewards "rounds"'
+    yield "  [round] true : 1;"
+    yield "endrewards"
+
+
+_FORMATS = {"dot": _dot, "gv": _dot, "graphml": _graphml, "prism": _prism, "pm": _prism}
+
+
+def exporter(path: str) -> Callable[[Encounter], Iterator[str]]:
+    suffix = path.rpartition(".")[2].lower()
+    if suffix not in _FORMATS:
+        raise InputError(f"{path}: cannot tell the format; end the name with .dot, .graphml or .prism")
+    return _FORMATS[suffix]
+
+
+def exported(encounter: Encounter, path: str) -> str:
+    return "".join(line + "\n" for line in exporter(path)(encounter))

@@ -1,0 +1,1 @@
+"""Series, distributions, chains and solvers: no game words, no input or output."""

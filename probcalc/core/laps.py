@@ -1,0 +1,52 @@
+"""When a chain is left: exact chances, lap by lap."""
+
+import math
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from probcalc.core.chain import Chain
+
+
+class Lap(NamedTuple):
+    """Weights over `total`, which is a multiple of the lap before's."""
+
+    total: int
+    marks: dict[Hashable, int]  # set off during this lap
+    pending: int  # still in the chain afterwards, and able to leave it
+    work: int  # a measure of the arithmetic so far
+
+
+def laps(chain: Chain, can_leave: Sequence[bool], wanted: Collection[Hashable]) -> Iterator[Lap]:
+    """Push the start forward one lap at a time, for as long as the caller asks."""
+    rows, opens, left = chain.rows, chain.opens, chain.left
+    stages: dict[int, list[int]] = {}
+    for state in range(1, len(rows)):
+        if can_leave[state]:
+            stages.setdefault(left[state], []).append(state)
+    order = [state for stage in sorted(stages, reverse=True) for state in stages[stage]]
+    # Scaled by this, a lap's every division is exact.
+    factor = math.prod(math.lcm(*{rows[state].total for state in states}) for states in stages.values())
+    openers = [state for state in order if opens[state]]
+    marked = {state: [(m, w) for m, w in rows[state].marks.items() if m in wanted] for state in order}
+
+    total, work = rows[0].total, 0
+    flow = [0] * len(rows)
+    for state, weight in rows[0].steps.items():
+        flow[state] = weight
+    while True:
+        held = {state: flow[state] * factor for state in openers}
+        flow = [0] * len(rows)
+        total *= factor
+        marks = dict.fromkeys(wanted, 0)
+        steps_taken = len(order)
+        for state in order:
+            if mass := held[state] if opens[state] else flow[state]:
+                share = mass // rows[state].total
+                steps_taken += len(rows[state].steps)
+                for target, weight in rows[state].steps.items():
+                    flow[target] += share * weight
+                for mark, weight in marked[state]:
+                    marks[mark] += share * weight
+        bits = total.bit_length()
+        work += steps_taken * (1 + bits * (1 + factor.bit_length() // 200) // 1500) + bits
+        yield Lap(total, marks, sum(flow[state] for state in openers), work)

@@ -1,0 +1,1 @@
+"""Faces, dice and pools, and conditions on what they show."""

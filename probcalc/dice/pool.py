@@ -1,0 +1,119 @@
+"""A die is a generating function in its symbols, and a pool is the product of its dice."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from operator import mul
+from random import Random
+from struct import Struct
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.core import series
+from probcalc.core.distribution import Distribution, edge, finite, listed
+from probcalc.core.series import Clamp, Factor, Point
+from probcalc.core.weights import Weights
+
+# How much each symbol adds to a count: net successes are successes less challenges.
+Count = tuple[int, ...]
+
+
+class Face(NamedTuple):
+    symbols: Point
+    sides: int = 1  # how many of the die's sides show this
+    again: bool = False  # roll one more of this die
+
+
+class Die(NamedTuple):
+    name: str
+    faces: tuple[Face, ...]
+
+
+@lru_cache(maxsize=1024)
+def project(die: Die, counts: tuple[Count, ...]) -> Factor:
+    """The die's generating function in only these counts."""
+    stop, again = (
+        series.terms(
+            (tuple(sum(map(mul, face.symbols, count)) for count in counts), face.sides)
+            for face in die.faces
+            if face.again == repeats and face.sides
+        )
+        for repeats in (False, True)
+    )
+    return Factor(stop, again)
+
+
+@dataclass(frozen=True)
+class Pool:
+    dice: tuple[tuple[Die, int], ...]
+
+    def __post_init__(self) -> None:
+        limits.enforce(sum(number for _, number in self.dice), limits.DICE, "dice in a pool", "use fewer")
+
+    @property
+    def named(self) -> dict[str, int]:
+        return {die.name: number for die, number in self.dice if number}
+
+    def powers(self, *counts: Count) -> list[tuple[Factor, int]]:
+        """The factors that bear on these counts, with how many of each."""
+        factors = [(project(die, counts), number) for die, number in self.dice if number]
+        return [(f, n) for f, n in factors if any(any(point) for point, _ in f.stop + f.again)]
+
+    def span(self, count: Count) -> Clamp:
+        """The least and largest value of a count; None where dice explode that way."""
+        return series.span(self.powers(count))
+
+    def joint(self, counts: Sequence[Count], clamps: Sequence[Clamp]) -> Weights[Point]:
+        """The exact joint distribution of some counts, each clamped. An unbounded side needs a clamp."""
+        return _expand(tuple(self.powers(*counts)), tuple(clamps))
+
+    def distribution(self, count: Count) -> Distribution:
+        low, high = self.span(count)
+        if low is not None and high is not None:
+            return finite(self.joint([count], [(None, None)]).map(lambda point: point[0]))
+        moments = series.moments(self.powers(count))
+        middle, width = round(moments[0]), 8 + math.ceil(6 * math.sqrt(moments[1]))
+        while True:
+            limits.enforce(width, limits.ROWS, "rows in a distribution", "make the dice explode less often")
+            clamps = (middle - width if low is None else None, middle + width if high is None else None)
+            weights = self.joint([count], [clamps]).map(lambda point: point[0])
+            first = edge(weights, -1) if low is None else low
+            last = edge(weights, 1) if high is None else high
+            if first is not None and last is not None:
+                return listed(weights, range(first, last + 1), moments)
+            width *= 2
+
+    @cached_property
+    def _sides(self) -> tuple[list[tuple[list[int], int]], Struct]:
+        """Each die's sides, with a side's symbols packed into one number that is odd if it goes again."""
+        layout = Struct(f"<{len(self.dice[0][0].faces[0].symbols) + 1}Q")
+        dice = []
+        for die, number in self.dice:
+            packed = [
+                (int.from_bytes(layout.pack(f.again, *f.symbols), "little"), f.sides) for f in die.faces
+            ]
+            sides = [side for side, times in packed for _ in range(times)]
+            dice += [(sides, len(sides))] * number
+        return dice, layout
+
+    def roll(self, random: Random) -> Point:
+        """Roll real faces, and total each symbol."""
+        dice, layout = self._sides
+        draw = random.random
+        total = 0
+        for sides, size in dice:
+            side = sides[int(draw() * size)]
+            total += side
+            while side & 1:
+                side = sides[int(draw() * size)]
+                total += side
+        return layout.unpack(total.to_bytes(layout.size, "little"))[1:]
+
+
+def _expand(powers: tuple[tuple[Factor, int], ...], clamps: tuple[Clamp, ...]) -> Weights[Point]:
+    # Rows of a sweep keep meeting the same single counts. Joint distributions are too large to keep.
+    return _expand_one(powers, clamps) if len(clamps) == 1 else series.expand(powers, clamps)
+
+
+_expand_one = lru_cache(maxsize=2048)(series.expand)

@@ -1,0 +1,159 @@
+"""Check plain data against a msgspec struct, taking keys and values as people write them."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
+
+import msgspec
+
+from probcalc import limits
+from probcalc.errors import InputError, LimitError, quoted, suggest
+from probcalc.files.text import flag, key_form, number_cure, slug, whole_number
+
+T = TypeVar("T")
+
+Rating = Annotated[int, msgspec.Meta(ge=0, le=limits.RATING)]
+Positive = Annotated[int, msgspec.Meta(ge=1, le=limits.RATING)]
+Signed = Annotated[int, msgspec.Meta(ge=-limits.RATING, le=limits.RATING)]
+Health = Annotated[int, msgspec.Meta(ge=1, le=limits.HEALTH)]
+
+
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """The base of everything that a file can define."""
+
+
+class Place(NamedTuple):
+    """Where a value stands, for messages."""
+
+    source: str
+    path: str = ""
+
+    def __truediv__(self, key: str | int) -> "Place":
+        text = quoted(key).strip('"')
+        return Place(self.source, f"{self.path}.{text}" if self.path else text)
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, self))
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self}: {problem}")
+
+
+@cache
+def fields(struct: Any) -> dict[str, tuple[str, Any]]:
+    """Each field's name and type, by the form in which keys are compared."""
+    found: dict[str, tuple[str, Any]] = {}
+    for base in reversed(struct.__mro__):
+        found |= {
+            key_form(name): (name, kind) for name, kind in vars(base).get("__annotations__", {}).items()
+        }
+    return {form: field for form, field in found.items() if field[0] in struct.__struct_fields__}
+
+
+def field_of(struct: Any, key: str, place: Place) -> tuple[str, Any]:
+    known = fields(struct)
+    if key_form(key) not in known:
+        raise (place / key).error(
+            f"unknown key; {suggest(key.casefold(), [name for name, _ in known.values()])}"
+        )
+    return known[key_form(key)]
+
+
+def options(kind: Any) -> list[Any]:
+    """The members of a union, or the one type."""
+    union = get_origin(kind) in (Union, UnionType)
+    return [member for member in get_args(kind) if member is not NoneType] if union else [kind]
+
+
+def is_struct(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, msgspec.Struct)
+
+
+def tidy(value: Any, kind: Any, place: Place) -> Any:
+    """The value with its keys and words in their usual spelling, and of the type that `kind` wants."""
+    wanted = []
+    for option in sorted(options(kind), key=_preference):
+        base = get_args(option)[0] if get_origin(option) is Annotated else option
+        origin = get_origin(base)
+        if base is Any:
+            return value
+        if is_struct(base) or origin is dict:
+            if isinstance(value, Mapping):
+                return _tidy_table(value, base, place)
+            wanted.append("a table")
+        elif origin is tuple:
+            if isinstance(value, str):
+                value = [item for item in re.split(r"[,;]", value) if item.strip()]
+            if isinstance(value, list | tuple):
+                return [tidy(item, get_args(base)[0], place / i) for i, item in enumerate(value)]
+            wanted.append("a list")
+        elif origin is Literal:
+            words = {key_form(word): word for word in get_args(base)}
+            if isinstance(value, str) and key_form(value) in words:
+                return words[key_form(value)]
+            wanted += [f'"{word}"' for word in words.values()]
+        elif base is int:
+            if (number := whole_number(value)) is not None:
+                return _in_range(number, option, place)
+            wanted.append("a whole number")
+        elif base is bool:
+            if (truth := flag(value)) is not None:
+                return truth
+            wanted += ["true", "false"]
+        elif isinstance(value, str):
+            return value.strip()
+        else:
+            wanted.append("text in quotes")
+    if wanted == ["a whole number"]:
+        raise place.error(f"{quoted(value)} {number_cure(value)}")
+    choices = " or ".join(filter(None, [", ".join(wanted[:-1]), wanted[-1]]))
+    raise place.error(f"{quoted(value)} is not allowed; use {choices}")
+
+
+def _preference(option: Any) -> int:
+    return {bool: 1, str: 2}.get(option, 0) if isinstance(option, type) else 0
+
+
+def _in_range(number: int, kind: Any, place: Place) -> int:
+    if get_origin(kind) is Annotated:
+        meta = get_args(kind)[1]
+        if number > meta.le >= limits.SYMBOLS:
+            raise LimitError(
+                f"{place}: {quoted(number)} is past the limit of {meta.le:,}; use a smaller number"
+            )
+        if not meta.ge <= number <= meta.le:
+            raise place.error(f"{quoted(number)} is out of range; use {meta.ge} to {meta.le}")
+    return number
+
+
+def _tidy_table(table: Mapping[Any, Any], kind: Any, place: Place) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for key, value in table.items():
+        if is_struct(kind):
+            name, inner = field_of(kind, str(key), place)
+        else:
+            name, inner = snake(str(key)), get_args(kind)[1]
+        if name in result:
+            raise (place / key).error(f'this is "{name}" again, spelled another way; keep one')
+        result[name] = tidy(value, inner, place / name)
+    return result
+
+
+def snake(name: str) -> str:
+    """A name that works like a key, such as a skill's."""
+    return slug(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).replace("-", "_")
+
+
+def convert(data: Mapping[str, Any], struct: type[T], place: Place) -> T:
+    """Build a struct from tidy data."""
+    try:
+        return msgspec.convert(data, struct)
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).partition(" - at `$")
+        for key in re.findall(r"\w+", path):
+            place /= key
+        if missing := re.fullmatch(r"Object missing required field `(\w+)`", problem):
+            raise (place / missing[1]).error(f"missing; add {missing[1]} = ...") from None
+        raise place.error(problem) from None

@@ -1,0 +1,93 @@
+"""`--set KEY=VALUE`: override one key of a file or of the built-ins."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, get_args, get_origin
+
+from probcalc import limits
+from probcalc.errors import InputError, quoted
+from probcalc.files import toml
+from probcalc.files.definitions import BUILT_IN, Definitions
+from probcalc.files.schema import Place, field_of, is_struct, options, snake, tidy
+
+Settings = Mapping[str, Any] | Iterable[str]
+
+_SOURCE = "--set"
+_EXAMPLE = "such as combatants.orc.stance=R1 or rules.target=spread"
+_KEY = re.compile(r'\s*"([^"]*)"\s*|([^.]+)')
+
+
+def pairs(settings: Settings | None) -> list[tuple[str, Any]]:
+    """Keys and values, from a mapping or from `KEY=VALUE` texts."""
+    if isinstance(settings, Mapping):
+        toml.check_depth(dict(settings), _SOURCE)
+        return list(settings.items())
+    found = []
+    for text in [settings] if isinstance(settings, str) else settings or ():
+        limits.enforce(len(text), limits.TEXT, "characters in --set", "put it in a file")
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--set {quoted(text)} has no value; write KEY=VALUE, {_EXAMPLE}")
+        found.append((key, toml.parse_value(value)))
+    return found
+
+
+def apply(definitions: Definitions, key: str, value: Any) -> None:
+    path = [inside or bare.strip() for inside, bare in _KEY.findall(key)]
+    root = Place(_SOURCE)
+    if path and path[0].casefold() == "system":
+        raise InputError("--set cannot change the system; use --system")
+    part = definitions.part(path[0], root) if path else ""
+    schema = definitions.schema
+    if len(path) < (2 if part in schema.tables else 3):
+        raise InputError(f"--set {quoted(key)} is not a whole key; write one {_EXAMPLE}")
+    if part in schema.tables:
+        layer = definitions.tables.get(part)
+        changed = _changed(
+            dict(layer.data) if layer else {}, schema.tables[part], path[1:], value, root / part
+        )
+        definitions.update(part, changed, _joined(layer.source if layer else BUILT_IN))
+        return
+    for name in definitions.names(part) if path[1] == "*" else [path[1]]:
+        layer = definitions.layer(part, name, root / part / name)
+        place = root / part / layer.name
+        changed = _changed(definitions.data(part, name), schema.sections[part], path[2:], value, place)
+        data, overridden = {**layer.data, **changed}, layer.overridden.union(changed)
+        definitions.replace(
+            part, replace(layer, source=_joined(layer.source), data=data, overridden=overridden)
+        )
+
+
+def _joined(source: str) -> str:
+    return (
+        source if source.endswith(_SOURCE) else _SOURCE if source == BUILT_IN else f"{source} with {_SOURCE}"
+    )
+
+
+def _changed(data: dict[str, Any], struct: Any, path: list[str], value: Any, place: Place) -> dict[str, Any]:
+    """The one key of `data` that `path` leads into, with its new value."""
+    name, kind = field_of(struct, path[0], place)
+    return {name: _with(data.get(name), kind, path[1:], value, place / name)}
+
+
+def _with(old: Any, kind: Any, path: list[str], value: Any, place: Place) -> Any:
+    if not path:
+        return tidy(value, kind, place)
+    for option in options(kind):
+        if is_struct(option):
+            # Setting a key of a named weapon starts from that weapon.
+            table = {"based_on": old} if isinstance(old, str) else dict(old or {})
+            return table | _changed(table, option, path, value, place)
+        if get_origin(option) is dict:
+            table, key = dict(old or {}), snake(path[0])
+            return table | {key: _with(table.get(key), get_args(option)[1], path[1:], value, place / key)}
+        if get_origin(option) is tuple:
+            items = list(old or [])
+            if path[0] not in map(str, range(len(items))):
+                cure = f"use 0 to {len(items) - 1}" if items else "set the whole list"
+                raise (place / path[0]).error(f"the list has no such item; {cure}")
+            index = int(path[0])
+            items[index] = _with(items[index], get_args(option)[0], path[1:], value, place / index)
+            return items
+    raise (place / path[0]).error(f"{place.path} has no keys of its own; set it directly")

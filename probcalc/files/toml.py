@@ -1,0 +1,82 @@
+"""TOML, with the slips that people make by hand mended where they have one meaning."""
+
+import re
+import tomllib
+from typing import Any
+
+from probcalc import limits
+from probcalc.errors import InputError, LimitError, quoted
+
+_STRINGS = r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*'''
+_WORDS = r"[^\W\d][\w-]*(?:[ ][\w-]+)*"
+_SLIPS = re.compile(
+    rf"""(?P<kept>{_STRINGS})
+    | [“”„](?P<curly>[^“”"\n\\]{{0,200}})[“”]
+    | (?P<space>[\u00a0\u2007\u202f\u200b\ufeff\u3000])
+    | (?<==)[ \t]*(?P<comma>[-+]?[0-9]+,[0-9]+)(?=[ \t]*(?:[,}}\#\n]|$))
+    | (?<![\w-])(?P<word>{_WORDS})
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+# TOML's reader takes quadratic time and memory over a key of thousands of parts.
+_DEEP_KEY = re.compile(rf"^[^=\n#.]*(?:\.[^=\n#.]*){{{limits.NESTING}}}", re.MULTILINE)
+
+
+def parse(text: str, label: str) -> dict[str, Any]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    try:
+        if text.count(".") > 3000 and _DEEP_KEY.search(text):
+            raise RecursionError
+        try:
+            data = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            data = tomllib.loads(_SLIPS.sub(_mend, text))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_explain(str(error), text, label)) from None
+    except RecursionError:
+        raise LimitError(f"{label}: nesting is past the limit of {limits.NESTING}; flatten it") from None
+    except ValueError:
+        raise InputError(f"{label}: a number has thousands of digits; use a smaller one") from None
+    check_depth(data, label)
+    return data
+
+
+def check_depth(value: object, label: str, depth: int = 0) -> None:
+    limits.enforce(depth, limits.NESTING, f"{label}: nesting", "flatten it")
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            check_depth(item, label, depth + 1)
+
+
+def _mend(found: re.Match[str]) -> str:
+    """Quote whatever TOML has no word for. The reader of each key then says what the text means."""
+    if found["space"]:
+        return " "
+    if found["kept"] or found["word"] in ("true", "false"):
+        return found[0]
+    return f'"{found["curly"] or found["comma"] or found["word"] or ""}"'
+
+
+def _explain(message: str, text: str, label: str) -> str:
+    lines = text.rstrip("\n").split("\n")
+    place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", message)
+    number = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
+    cause = message[: place.start()] if place else message
+    twice = "twice" in cause or "overwrite" in cause or "Duplicate" in cause
+    cure = (
+        "give each key and table once"
+        if twice
+        else 'write key = value, with text in "quotes" and # before notes'
+    )
+    return f"{label}: line {number}: {quoted(lines[number - 1].strip())} is not TOML ({cause[:80]}); {cure}"
+
+
+def parse_value(text: str) -> Any:
+    """A value from the command line: a TOML list, table or quoted string, or else the text itself."""
+    text = text.strip()
+    if text[:1] not in ("[", "{", '"', "'"):
+        return text
+    data = parse(f"value = {text}", quoted(text))
+    if len(data) > 1:
+        raise InputError(f"{quoted(text)} holds more than one value; give one")
+    return data["value"]

@@ -1,0 +1,33 @@
+"""Every stated limit, in one place. `docs/limits.md` explains them."""
+
+from probcalc.errors import LimitError, quoted
+
+DICE = 400  # in one pool
+FACES = 1000  # on one die
+SYMBOLS = 20  # of one kind on one face
+CELLS = 4_000_000  # in one joint distribution
+BITS = 1_500_000_000  # in all the weights of one joint distribution
+ROWS = 5000  # in one distribution
+CARD_LINES = 30
+CARD_CHOICES = 2_000_000  # ways to spend the symbols of one attack
+COMBATANTS = 40  # in one fight
+HEALTH = 1000  # also a wound threshold, or the wounds of a henchmen group
+RATING = 100  # any other number in a definition
+NESTING = 30  # brackets, `based_on` links, tables within tables
+TEXT = 2000  # characters in a pool, a condition or a setting
+FILE_BYTES = 1_000_000  # in a definition file
+STARTS = 100_000  # ways that initiative and surprise can fall
+EXACT_STATES = 200_000  # listed for `--exact` or `--export`
+EXACT_STEPS = 4_000_000  # between those states
+EXACT_CYCLE = 1500  # states in one component
+EXACT_BITS = 4_000_000_000  # in the exact visits to all states
+EXACT_ROUNDS = 1000  # rows of an exact distribution of rounds
+ROUNDS = 5000  # followed by the bounded method, or by the simulator
+BUDGET = 150_000_000  # states that the bounded method visits, unless raised
+
+
+def enforce(value: int, limit: int, what: str, cure: str) -> None:
+    """Refuse `value` if it is past `limit`."""
+    if value > limit:
+        found = f"{value:,}" if value < 10**15 else quoted(value)
+        raise LimitError(f"{what}: {found} is past the limit of {limit:,}; {cure}")

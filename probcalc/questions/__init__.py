@@ -1,0 +1,1 @@
+"""The library's functions: each loads the definitions, asks a system, and returns a frozen answer."""

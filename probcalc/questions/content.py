@@ -1,0 +1,59 @@
+"""What is defined: `list`, `show` and `new`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from probcalc import systems
+from probcalc.core.frozen import FrozenMap
+from probcalc.errors import InputError, quoted, suggest
+from probcalc.files.definitions import Definitions
+from probcalc.files.settings import Settings
+from probcalc.questions.loading import Files, load, packaged
+from probcalc.results import Answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Definition:
+    """`values` holds its keys as a file would give them, with anything that it is based on merged in."""
+
+    section: str
+    name: str
+    source: str
+    summary: str
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Listing(Answer):
+    entries: tuple[Definition, ...]
+
+
+def _definition(definitions: Definitions, section: str, name: str) -> Definition:
+    layer = definitions.layer(section, name)
+    summary = systems.system(definitions.system).summary(definitions, name) if section == "combatants" else ""
+    values = FrozenMap(definitions.data(section, name))
+    return Definition(section=section, name=layer.name, source=layer.source, summary=summary, values=values)
+
+
+def entries(*, system: str | None = None, file: Files = None, set: Settings | None = None) -> Listing:
+    """Every combatant, card and so on: the built-ins, and those of any files."""
+    found = load(file, system, set)
+    listed = (_definition(found, s, name) for s in found.schema.sections for name in found.names(s))
+    return Listing(system=found.system, assumptions=FrozenMap(), entries=tuple(listed))
+
+
+def show(name: str, *, system: str | None = None, file: Files = None, set: Settings | None = None) -> Listing:
+    """Whatever has this name, in any section."""
+    found = load(file, system, set)
+    sections = [section for section in found.schema.sections if found.has(section, name)]
+    if not sections:
+        known = [known for section in found.schema.sections for known in found.names(section)]
+        raise InputError(f"nothing in {found.system} is named {quoted(name)}; {suggest(name, known)}")
+    listed = tuple(_definition(found, section, name) for section in sections)
+    return Listing(system=found.system, assumptions=FrozenMap(), entries=listed)
+
+
+def new(system: str = systems.NAMES[0]) -> str:
+    """A commented file to start from."""
+    return packaged(systems.system_name(system), "starter.toml")

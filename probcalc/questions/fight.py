@@ -1,0 +1,218 @@
+"""The odds of a fight, by whichever method suits its size."""
+
+import os
+from dataclasses import dataclass
+from typing import Literal
+
+from probcalc import limits, systems
+from probcalc.combat.encounter import Encounter
+from probcalc.combat.exact import solve_exactly
+from probcalc.combat.figures import Figures
+from probcalc.combat.game import FOES, HEROES
+from probcalc.core.frozen import FrozenMap
+from probcalc.core.numbers import Bounded
+from probcalc.errors import InputError, LimitError, quoted
+from probcalc.files.definitions import Definitions, Source, documents
+from probcalc.files.schema import Place, tidy
+from probcalc.files.settings import Settings
+from probcalc.questions.loading import Files, load
+from probcalc.results import Combatant, Fight
+from probcalc.systems import sides
+from probcalc.systems.interface import Staged
+from probcalc.systems.sides import Names
+
+TOLERANCE = 1e-5
+_FINEST = 1e-12  # rounding alone comes near this
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Who fights, and until when. Calling it makes the encounter afresh."""
+
+    definitions: Definitions
+    heroes: tuple[str, ...]
+    foes: tuple[str, ...]
+    deaths: bool = False
+    first_blood: bool = False
+
+    def stage(self) -> Staged:
+        members = sides.members(self.definitions, self.heroes, self.foes)
+        return systems.system(self.definitions.system).stage(self.definitions, members, self.deaths)
+
+    def __call__(self) -> Encounter:
+        return Encounter(self.stage().game, self.first_blood)
+
+
+@dataclass(frozen=True)
+class Method:
+    exact: bool = False
+    tolerance: float | None = None
+    budget: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.exact and (self.tolerance is not None or self.budget is not None):
+            other = "--budget" if self.tolerance is None else "--tolerance"
+            raise InputError(f"--exact and {other} ask for different methods; keep one")
+        if self.tolerance is not None and not 0 < self.tolerance < 1:
+            raise InputError(f"--tolerance: {self.tolerance} is not between 0 and 1; use one such as 1e-6")
+        if self.tolerance is not None and self.tolerance < _FINEST:
+            raise LimitError(f"--tolerance: {self.tolerance} is past the limit of {_FINEST}; use --exact")
+        if self.budget is not None and self.budget < 1:
+            raise InputError(f"--budget: {self.budget} is not a number of states; use one such as 500000000")
+
+
+def fight(
+    heroes: Names | Source | None = None,
+    foes: Names | None = None,
+    *,
+    exact: bool = False,
+    tolerance: float | None = None,
+    budget: int | None = None,
+    deaths: bool = False,
+    until: str | None = None,
+    system: str | None = None,
+    file: Files = None,
+    set: Settings | None = None,
+) -> Fight:
+    """A whole fight, from a file or from two sides: `fight("party.toml")`, `fight("soldier", "2 orc")`.
+
+    >>> answer = fight("duellist", "brute", system="wild-d6")
+    >>> answer.method, round(float(answer.heroes), 4)
+    ('exact', 0.3679)
+    """
+    method = Method(exact, tolerance, budget)
+    named, files = sides_or_file(heroes, foes, file)
+    return solve(matchup(load(files, system, set), named, deaths, until), method)
+
+
+def sides_or_file(
+    first: Names | Source | None, foes: Names | None, file: Files
+) -> tuple[tuple[Names, Names] | None, Files]:
+    """One argument is a file, and two are the sides."""
+    if foes is not None:
+        if not isinstance(first, str | list | tuple):
+            raise InputError('there are foes but no heroes; name both sides, such as soldier "2 orc"')
+        return (first, foes), file
+    if first is None:
+        return None, file
+    if isinstance(first, str) and not os.path.lexists(first) and "." not in first and os.sep not in first:
+        raise InputError(
+            f"{quoted(first)} is no file, and a fight needs two sides; give a file, or HEROES and FOES"
+        )
+    return None, [*documents(first), *documents(file)]
+
+
+def matchup(
+    definitions: Definitions,
+    named: tuple[Names, Names] | None,
+    deaths: bool = False,
+    until: str | None = None,
+) -> Matchup:
+    table = definitions.table("fight", definitions.schema.tables["fight"])
+    heroes, foes = (
+        sides.listed(definitions, named[i], Place(side))
+        if named
+        else sides.listed(definitions, getattr(table, side), definitions.place("fight") / side)
+        for i, side in enumerate((HEROES, FOES))
+    )
+    first_blood = tidy(until or "end", Literal["first-blood", "end"], Place("--until")) != "end"
+    return Matchup(definitions, tuple(heroes), tuple(foes), deaths, first_blood)
+
+
+def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
+    staged = matchup.stage()
+    encounter = Encounter(staged.game, matchup.first_blood)
+    figures = _figures(encounter, method)
+    notes, guess = list(staged.notes), None
+    if (error := _error(figures)) > (method.tolerance or TOLERANCE):
+        advice = _advice(staged, matchup, figures, method)
+        if method.tolerance is not None:
+            raise LimitError(
+                f"--tolerance {method.tolerance:g} cannot be met: the error reached is {error:.2g}. {advice}"
+            )
+        notes.append(f"The budget of states ran out before the bound reached {TOLERANCE:g}. {advice}")
+        if estimate:
+            from probcalc.questions.estimate import estimated
+
+            guess = estimated(encounter, matchup.deaths)
+    return Fight(
+        system=matchup.definitions.system,
+        assumptions=FrozenMap(
+            {**staged.assumptions, **({"until": "first-blood"} if matchup.first_blood else {})}
+        ),
+        notes=tuple(notes),
+        method=figures.method,
+        states=figures.states,
+        heroes=figures.endings["heroes"],
+        foes=figures.endings["foes"],
+        draw=figures.endings["draw"],
+        endless=figures.endings["endless"],
+        any_hero_falls=figures.any_hero_falls,
+        rounds=figures.rounds,
+        by_round=FrozenMap((round, FrozenMap(odds)) for round, odds in figures.by_round.items()),
+        combatants=tuple(
+            Combatant(
+                name=fighter.name,
+                side=fighter.side,
+                falls=cost.falls,
+                dies=cost.dies if matchup.deaths else None,
+                wounds=cost.wounds,
+                limit=fighter.limit,
+            )
+            for fighter, cost in zip(encounter.fighters, figures.costs, strict=True)
+        ),
+        estimate=guess,
+        _encounter=matchup,
+    )
+
+
+def _figures(encounter: Encounter, method: Method) -> Figures:
+    if method.exact:
+        try:
+            return solve_exactly(encounter)
+        except LimitError as error:
+            raise LimitError(
+                f"--exact cannot be met: {error}. Leave it out, or use --tolerance 1e-9"
+            ) from None
+    if method.tolerance is None and (quick := _quickly(encounter)):
+        return quick
+    from probcalc.combat.bounded import solve_bounded
+
+    tolerance = method.tolerance or TOLERANCE
+    bounded = solve_bounded(encounter, tolerance, method.budget or limits.BUDGET)
+    if method.tolerance is not None and _error(bounded) > tolerance:
+        # A small fight can be too slow to follow round by round, yet quick to solve.
+        return _quickly(encounter) or bounded
+    return bounded
+
+
+def _quickly(encounter: Encounter) -> Figures | None:
+    try:
+        return solve_exactly(encounter, only_if_quick=True)
+    except LimitError:
+        return None
+
+
+def _error(figures: Figures) -> float:
+    return max(n.error or 0.0 if isinstance(n, Bounded) else 0.0 for n in figures.endings.values())
+
+
+def _advice(staged: Staged, matchup: Matchup, figures: Figures, method: Method) -> str:
+    if len(figures.rounds.exactly) >= limits.ROUNDS:
+        return f"The fight can outlast the limit of {limits.ROUNDS:,} rounds; try --exact."
+    assumed = staged.assumptions
+    cures = [
+        cure
+        for cure, applies in (
+            ("--set fight.initiative=heroes", assumed["initiative"] == "roll"),
+            ("--set rules.target=first", any(f.target in ("spread", "random") for f in staged.game.fighters)),
+            ("--set rules.fatigue=false", assumed.get("fatigue") is True),
+            ("--set rules.delay=ignore", assumed.get("delay", "ignore") != "ignore"),
+            ("--set rules.complication=none", assumed.get("complication", "none") != "none"),
+            ("no --deaths", matchup.deaths),
+            ("a larger --tolerance", method.tolerance is not None),
+        )
+        if applies
+    ]
+    budget = f"a --budget above {method.budget or limits.BUDGET}"
+    return f"To tighten it, try {', '.join([*cures, 'fewer combatants'])}, or {budget}."

@@ -1,0 +1,1 @@
+"""Answers as text, JSON, CSV, Markdown, HTML and plots."""

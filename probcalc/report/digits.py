@@ -1,0 +1,62 @@
+"""Numbers for people: only digits that are certain."""
+
+import math
+from fractions import Fraction
+
+from probcalc.core.numbers import Bounded, Estimate, Number, digits
+
+_SHORT_FRACTION = 10**9
+
+
+def _rounded(value: Fraction, places: int) -> str:
+    """Halves round away from zero, as people expect."""
+    units = math.floor(abs(value) * 10**places + Fraction(1, 2))
+    whole, part = divmod(units, 10**places)
+    return ("-" if value < 0 and units else "") + (f"{whole}.{part:0{places}}" if places else str(whole))
+
+
+def decimal(number: Number, places: int = 2, scale: int = 1, unit: str = "", floor: bool = False) -> str:
+    """A number rounded. Where its bound leaves the last place open: a place fewer, or else a range."""
+    if isinstance(number, Fraction):
+        return _rounded(number * scale, places) + unit
+    if number.error is None:
+        return "~" + _rounded(Fraction(number.value) * scale, places) + unit
+    low, high = Fraction(number.low) * scale, Fraction(number.high) * scale
+    if floor:
+        low, high = max(low, Fraction(0)), min(high, Fraction(scale))
+    for shown in (places, places - 1):
+        if _rounded(low, shown) == _rounded(high, shown):
+            return _rounded(low, shown) + unit
+    if high - low >= 1:
+        places = min(places, 1)
+    step = Fraction(1, 10**places)
+    ends = (_rounded(end * step, places) for end in (math.floor(low / step), math.ceil(high / step)))
+    return " to ".join(ends) + unit
+
+
+def percent(number: Number) -> str:
+    """Only what is impossible shows as 0%, and only what is certain as 100%.
+
+    >>> [percent(Fraction(n, 10**6)) for n in (0, 1, 593750, 999999)]
+    ['0%', '<0.01%', '59.38%', '>99.99%']
+    """
+    if number in (0, 1):
+        return f"{number}00%".removeprefix("00")
+    low, high = (number.low, number.high) if isinstance(number, Bounded) else (number, number)
+    if high < Fraction(1, 10_000):
+        return "<0.01%"
+    if low > Fraction(9_999, 10_000):
+        return ">99.99%"
+    return decimal(number, 2, 100, "%", floor=True)
+
+
+def exactly(number: Number, long: bool = False) -> str:
+    """The fraction, if there is one and it is short or was asked for."""
+    if not isinstance(number, Fraction) or number.denominator == 1:
+        return ""
+    return digits(number) if long or number.denominator < _SHORT_FRACTION else ""
+
+
+def interval(estimate: Estimate, scale: int = 100, unit: str = "%") -> str:
+    low, high = math.floor(estimate.low * scale * 10) / 10, math.ceil(estimate.high * scale * 10) / 10
+    return f"~{estimate.value * scale:.1f}{unit} ({low:.1f} to {high:.1f})"

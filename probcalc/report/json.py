@@ -1,0 +1,57 @@
+"""Answers as JSON. `docs/commands.md` describes the format."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from fractions import Fraction
+from typing import Any
+
+from probcalc.core.distribution import Distribution
+from probcalc.core.numbers import Bounded, digits
+from probcalc.results import Answer, Fight, Formula
+
+FORMAT = 1
+
+
+def plain(value: Any) -> Any:
+    """A value as the lists, dictionaries and numbers of JSON."""
+    if isinstance(value, Fraction):
+        return {"value": float(value), "exact": digits(value)}
+    if isinstance(value, Bounded):
+        label = {"estimate": True} if value.error is None else {}
+        return {"value": value.value, "exact": None, "error": value.error} | label
+    if isinstance(value, Distribution):
+        found = {name: plain(getattr(value, name)) for name in ("mean", "variance", "exactly", "at_least")}
+        found["tail"] = value.tail and {
+            "from": value.tail.start,
+            "probability": plain(value.tail.probability),
+        }
+        if value.low_tail:
+            found["low_tail"] = {"to": value.low_tail.start, "probability": plain(value.low_tail.probability)}
+        return found
+    if is_dataclass(value):
+        listed = ((f.name, getattr(value, f.name)) for f in fields(value) if f.metadata.get("json", True))
+        return {name: plain(item) for name, item in listed if item is not None}
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def to_json(answer: Answer, *, by_round: bool = False) -> dict[str, Any]:
+    """What `--json` prints, as a dictionary."""
+    found: dict[str, Any] = {"format": FORMAT} | plain(answer)
+    if isinstance(answer, Fight) and by_round:
+        found["by_round"] = plain(answer.by_round)
+    if isinstance(answer, Formula):
+        from sympy import latex
+
+        for key in ("expression", "closed_form"):
+            if key in found:
+                found[key], found[f"{key}_latex"] = str(found[key]), latex(found[key])
+    return found
+
+
+def dumps(data: Any) -> str:
+    return json.dumps(data, indent=1, allow_nan=False)

@@ -1,0 +1,99 @@
+"""Lines of text that suit 80 columns: paragraphs, columns, bars and assumptions."""
+
+import textwrap
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from probcalc.core.distribution import Distribution
+from probcalc.core.numbers import Bounded, Number
+from probcalc.report.digits import decimal, exactly, percent
+from probcalc.results import Answer
+
+WIDTH = 80
+BAR = "█"
+_BAR_WIDTH = 30
+_VISIBLE = 0.0005  # rarer rows at either end are left to the JSON
+_MOST_ROWS = 40
+
+
+def paragraph(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(
+        text, WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+    )
+
+
+def width(text: str) -> int:
+    """The columns that text takes on a terminal."""
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def columns(rows: Sequence[Sequence[str]], align: str, indent: str = "  ") -> list[str]:
+    """`align` has < or > for each column. Its last holds for any more."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    sides = align.ljust(len(widths), align[-1])
+    lines = []
+    for row in rows:
+        gaps = [" " * (most - width(cell)) for cell, most in zip(row, widths, strict=True)]
+        cells = (c + gap if side == "<" else gap + c for c, gap, side in zip(row, gaps, sides, strict=False))
+        lines.append((indent + "  ".join(cells)).rstrip())
+    return lines
+
+
+def chances(rows: Mapping[str, Number | None], fractions: bool) -> list[str]:
+    return columns(
+        [(label, percent(n), exactly(n, fractions)) for label, n in rows.items() if n is not None], "<><"
+    )
+
+
+def mean(distribution: Distribution) -> str:
+    return "infinite" if distribution.mean is None else decimal(distribution.mean)
+
+
+def bars(title: str, distribution: Distribution, fractions: bool = False) -> list[str]:
+    # A bar shows what is proven, so a wide bound does not draw chances that may not be there.
+    sizes = {
+        v: max(0.0, n.low) if isinstance(n, Bounded) else float(n) for v, n in distribution.exactly.items()
+    }
+    tallest = max(sizes.values())
+    seen = [value for value, size in sizes.items() if size >= min(_VISIBLE, tallest / 10)]
+    values = (
+        list(sizes)
+        if fractions
+        else [v for v in sizes if seen[0] <= v <= seen[-1] and distribution.exactly[v] != 0]
+    )
+    every = 1 if fractions else -(-len(values) // _MOST_ROWS) or 1
+    rows = [("", "exactly", "at least", "")]
+    for value in values[::every]:
+        chance = distribution.exactly[value]
+        bar = BAR * round(_BAR_WIDTH * sizes[value] / tallest) if tallest else ""
+        rows.append(
+            (
+                str(value),
+                percent(chance),
+                percent(distribution.at_least[value]),
+                exactly(chance, True) if fractions else bar,
+            )
+        )
+    if (tail := distribution.tail) and (fractions or float(tail.probability) >= _VISIBLE):
+        rows.append((f"{tail.start}+", "", percent(tail.probability), ""))
+    exact = exactly(distribution.mean, True) if fractions and distribution.mean is not None else ""
+    heading = f"{title}: mean {mean(distribution)}" + f" = {exact}" * bool(exact)
+    return ["", heading + f" (one row in {every} shown)" * (every > 1), *columns(rows, ">>><")]
+
+
+def setting(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"[{','.join(map(setting, value))}]" if isinstance(value, tuple | list) else str(value)
+
+
+def assumed(assumptions: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={setting(value)}" for name, value in assumptions.items())
+
+
+def footer(answer: Answer) -> list[str]:
+    lines = [line for note in answer.notes for line in paragraph(f"Note: {note}", "  ")]
+    if answer.assumptions:
+        lines += paragraph(f"Assumptions ({answer.system}): {assumed(answer.assumptions)}", "  ")
+    return ["", *lines] if lines else []

@@ -1,0 +1,153 @@
+"""The answers. They are frozen, and their fields have the names that the JSON uses.
+
+A field that does not apply, such as `comet` in wild-d6, is None.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from probcalc.core.distribution import Distribution
+from probcalc.core.numbers import Bounded, Estimate, Number
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from probcalc.combat.encounter import Encounter
+    from probcalc.files.text import PathName
+
+# Marks a field that is for people to read, or for our own use, and is not in the JSON.
+UNLISTED = {"json": False}
+
+
+class _Brief:
+    def __repr__(self) -> str:
+        # A fraction can be too long for Python to print.
+        values = ((f.name, getattr(self, f.name)) for f in fields(self))  # type: ignore[arg-type]
+        figures = (f"{name}={float(v):.6g}" for name, v in values if isinstance(v, Fraction | Bounded))
+        return f"<{' '.join([type(self).__name__, *figures])}>"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Answer(_Brief):
+    """`assumptions` holds the choices that shaped the answer, by setting's name."""
+
+    system: str
+    assumptions: Mapping[str, Any]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Odds(Answer):
+    pool: Mapping[str, int]
+    words: str = field(metadata=UNLISTED)
+    success: Fraction
+    where: Fraction | None = None
+    condition: str | None = None
+    given: str | None = None
+    comet: Fraction | None = None
+    chaos_star: Fraction | None = None
+    delay: Fraction | None = None
+    exertion: Fraction | None = None
+    exploded: Fraction | None = None
+    imploded: Fraction | None = None
+    successes: Distribution
+    boons: Distribution | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Formula(Answer):
+    """`expression` and `closed_form` are sympy expressions. `closed_form` is the chance of success in n."""
+
+    words: str
+    expression: Any
+    symbols: Mapping[str, str]
+    closed_form: Any = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Attack(Answer):
+    attacker: str
+    target: str
+    action: str
+    pool: Mapping[str, int]
+    words: str = field(metadata=UNLISTED)
+    hit: Fraction
+    delay: Fraction | None = None
+    critical: Fraction | None = None
+    complication: Fraction | None = None
+    damage: Distribution | None = None
+    wounds: Distribution | None = None
+    criticals: Distribution | None = None
+    self_wounds: Distribution | None = None
+    fatigue: Distribution | None = None
+    stress: Distribution | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Combatant(_Brief):
+    """How one combatant ends a fight. `wounds` includes any that it began with."""
+
+    name: str
+    side: str
+    falls: Number
+    dies: Number | None = None
+    wounds: Distribution
+    limit: int  # the wounds at which it falls
+
+
+@dataclass(frozen=True, kw_only=True)
+class CombatantEstimate:
+    name: str
+    falls: Estimate
+    dies: Estimate | None = None
+    mean_wounds: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class FightEstimate:
+    """Simulated figures, each with its interval at `confidence`. None of them is proven."""
+
+    trials: int
+    seed: int
+    confidence: float
+    heroes: Estimate
+    foes: Estimate
+    draw: Estimate
+    endless: Estimate
+    unfinished: Estimate  # still going at the limit on rounds
+    any_hero_falls: Estimate
+    mean_rounds: Estimate | None = None
+    combatants: tuple[CombatantEstimate, ...]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Fight(Answer):
+    """`by_round[n]` holds the chance of `heroes`, `foes` and `draw` by the end of round n."""
+
+    method: str
+    states: int
+    heroes: Number
+    foes: Number
+    draw: Number
+    endless: Number
+    any_hero_falls: Number
+    rounds: Distribution
+    by_round: Mapping[int, Mapping[str, Number]] = field(metadata=UNLISTED)
+    combatants: tuple[Combatant, ...]
+    estimate: FightEstimate | None = None
+    _encounter: Callable[[], "Encounter"] = field(compare=False, metadata=UNLISTED)
+
+    def graph(self) -> "nx.DiGraph[str]":
+        """The Markov chain, with states named in words and a `probability` on each edge."""
+        from probcalc.combat.graph import graph
+
+        return graph(self._encounter())
+
+    def export(self, path: "PathName") -> None:
+        """Write the chain as DOT (`.dot`), GraphML (`.graphml`) or a PRISM model (`.prism`, `.pm`)."""
+        from probcalc.combat.graph import exported
+        from probcalc.files.text import write_text
+
+        write_text(path, exported(self._encounter(), str(path)))

@@ -1,0 +1,130 @@
+"""What every system offers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from probcalc.core.distribution import Distribution
+from probcalc.core.series import Clamp, Point
+from probcalc.core.weights import Weights
+from probcalc.errors import InputError
+from probcalc.files.definitions import Definitions, Schema
+from probcalc.results import Attack, Formula
+
+if TYPE_CHECKING:
+    from probcalc.combat.game import Game
+    from probcalc.systems.sides import Member
+
+
+@dataclass(frozen=True)
+class Request:
+    """The ways to ask for a pool. Each system takes some of them."""
+
+    pool: str | None = None
+    notation: str | None = None
+    comet: str | None = None
+    star: str | None = None
+    characteristic: int | None = None
+    stance: str | None = None
+    training: int | None = None
+    fortune: int | None = None
+    misfortune: int | None = None
+    difficulty: str | int | None = None
+    opposed: int | None = None
+    opposed_training: int | None = None
+    need: int | None = None
+    advantage: bool = False
+    disadvantage: bool = False
+    # Counts that replace the pool's own, by die's name.
+    dice: tuple[tuple[str, int], ...] = ()
+
+    def flags(self, *but: str) -> list[str]:
+        """The flags that were given, apart from these."""
+        given = (f.name for f in fields(self) if getattr(self, f.name) is not f.default)
+        return ["--" + name.replace("_", "-") for name in given if name not in ("pool", "dice", *but)]
+
+    def allow(self, system: str, *names: str) -> None:
+        if others := self.flags(*names):
+            raise InputError(f"{others[0]} has no meaning in {system}; leave it out, or change --system")
+
+
+class Check(Protocol):
+    """A pool, ready to roll."""
+
+    @property
+    def named(self) -> Mapping[str, int]: ...
+
+    @property
+    def words(self) -> str: ...
+
+    @property
+    def assumptions(self) -> Mapping[str, Any]: ...
+
+    @property
+    def notes(self) -> tuple[str, ...]: ...
+
+    @property
+    def counts(self) -> Sequence[str]:
+        """What `--where` can ask about."""
+
+    @property
+    def figures(self) -> Sequence[str]:
+        """The fields of `Odds` that this system fills."""
+
+    def figure(self, name: str) -> Fraction | Distribution: ...
+
+    def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
+        """The joint distribution of the named counts. One that can explode needs a clamp on that side."""
+
+    def roll(self, random: Random) -> Mapping[str, int]:
+        """One row of a log, from real faces."""
+
+
+class Strike(Protocol):
+    """One attack, ready to roll."""
+
+    def answer(self) -> Attack: ...
+
+    def joint(self, most: int) -> Weights[Point]:
+        """The joint distribution of a log's columns, with any that has no largest value capped at `most`."""
+
+    def roll(self, random: Random) -> Mapping[str, int]: ...
+
+
+class Staged(NamedTuple):
+    game: "Game"
+    assumptions: Mapping[str, Any]
+    notes: tuple[str, ...]
+
+
+class Slip(NamedTuple):
+    """Another way to read the rules, as settings that play it."""
+
+    rule: str
+    description: str
+    settings: Mapping[str, Any]
+
+
+class System(Protocol):
+    name: str
+    schema: Schema
+    attack_columns: tuple[str, ...]
+
+    def check(self, definitions: Definitions, request: Request) -> Check: ...
+
+    def formula(self, definitions: Definitions, request: Request) -> Formula: ...
+
+    def strike(self, definitions: Definitions, attacker: str, target: str, action: str | None) -> Strike: ...
+
+    def stage(self, definitions: Definitions, members: Sequence["Member"], deaths: bool) -> Staged: ...
+
+    def die_named(self, definitions: Definitions, word: str) -> str | None:
+        """The die that a word stands for, if any."""
+
+    def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
+        """What another program might do differently with these combatants."""
+
+    def summary(self, definitions: Definitions, name: str) -> str:
+        """A combatant in one line, once it is known to be sound."""

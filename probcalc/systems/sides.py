@@ -1,0 +1,102 @@
+"""Who fights: the keys that both systems share, and the lists of names that make up the sides."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from probcalc import limits
+from probcalc.combat.game import FOES, HEROES, TARGET_RULES
+from probcalc.errors import InputError, quoted, suggest
+from probcalc.files.definitions import Definitions
+from probcalc.files.schema import Place, Table
+from probcalc.files.text import slug
+
+Names = str | Sequence[str]
+
+_COUNTED = re.compile(r"([0-9]{1,9}) ?[x×*]? +(.+)")
+
+
+class Sides(Table, frozen=True):
+    heroes: tuple[str, ...] = ()
+    foes: tuple[str, ...] = ()
+    initiative: Literal["roll", "heroes", "foes"] = "roll"
+
+
+class Member(NamedTuple):
+    entry: str  # its definition's name
+    name: str  # its own: `orc`, `orc-2`
+    side: str
+
+
+def listed(definitions: Definitions, names: Names, place: Place) -> list[str]:
+    """The definitions that a side names, once for each combatant: "soldier, 2 orcs"."""
+    if isinstance(names, str):
+        limits.enforce(len(names), limits.TEXT, f"{place}: characters", "use counts, such as 3 orc")
+        names = [names] if definitions.has("combatants", names) else re.split(r"[,+;]", names)
+    entries = []
+    for item in filter(None, (name.strip() for name in names)):
+        number = 1
+        if not definitions.has("combatants", item) and (counted := _COUNTED.fullmatch(item)):
+            number, item = int(counted[1]), counted[2]
+            if not definitions.has("combatants", item) and definitions.has(
+                "combatants", item.removesuffix("s")
+            ):
+                item = item.removesuffix("s")
+        limits.enforce(len(entries) + number, limits.COMBATANTS, "combatants in a fight", "use fewer")
+        entries += [definitions.layer("combatants", item, place).name] * number
+    return entries
+
+
+def members(definitions: Definitions, heroes: Sequence[str], foes: Sequence[str]) -> list[Member]:
+    for side, entries in ((HEROES, heroes), (FOES, foes)):
+        if not entries:
+            raise InputError(
+                f'there are no {side}: that side is empty; name some, or list them as {side} = ["NAME"] under [fight]'
+            )
+    limits.enforce(len(heroes) + len(foes), limits.COMBATANTS, "combatants in a fight", "use fewer")
+    taken = {slug(entry) for entry in (*heroes, *foes)}
+    seen: Counter[str] = Counter()
+    found = []
+    for entry, side in [(entry, HEROES) for entry in heroes] + [(entry, FOES) for entry in foes]:
+        seen[entry] += 1
+        name = entry
+        if seen[entry] > 1:
+            while slug(name := f"{entry}-{seen[entry]}") in taken:
+                seen[entry] += 1
+        found.append(Member(entry, name, side))
+    return found
+
+
+class Targets(NamedTuple):
+    rules: list[str | int]
+    assumptions: dict[str, Any]
+    notes: list[str]
+
+
+def targets(
+    definitions: Definitions, party: Sequence[Member], rule: str, own: Sequence[str | None]
+) -> Targets:
+    """Each member's way of choosing a target, from `rules.target` and its own `target`."""
+    found = Targets([], {}, [])
+    for member, choice in zip(party, own, strict=True):
+        place = (
+            definitions.place("rules") if choice is None else definitions.place("combatants", member.entry)
+        )
+        word = slug(rule if choice is None else choice)
+        enemies = {slug(other.name): who for who, other in enumerate(party) if other.side != member.side}
+        if word not in TARGET_RULES and word not in enemies:
+            present = any(slug(other.name) == word for other in party)
+            if not present and not definitions.has("combatants", re.sub(r"-[0-9]+$", "", word)):
+                cure = suggest(word, [*TARGET_RULES, *enemies])
+                raise (place / "target").error(
+                    f"{quoted(choice or rule)} is no rule and no combatant; {cure}"
+                )
+            if choice is not None or not present:
+                found.notes.append(
+                    f"{member.name}'s target, {word}, is not among its enemies, so it attacks the first."
+                )
+        found.rules.append(word if word in TARGET_RULES else enemies.get(word, "first"))
+        if len(enemies) > 1:
+            found.assumptions["target" if choice is None else f"combatants.{member.entry}.target"] = word
+    return found

@@ -1,0 +1,51 @@
+"""Warhammer Fantasy Roleplay, 3rd edition. Each question imports only the rules that it needs."""
+
+from collections.abc import Iterator, Sequence
+
+from probcalc.files.definitions import Definitions
+from probcalc.results import Formula
+from probcalc.systems.interface import Check, Request, Slip, Staged, Strike
+from probcalc.systems.sides import Member
+from probcalc.systems.wfrp3 import notation, schema
+from probcalc.systems.wfrp3.check import check
+
+
+class Wfrp3:
+    name = "wfrp3"
+    schema = schema.SCHEMA
+    attack_columns: tuple[str, ...] = ("hit", "wounds", "criticals")
+
+    def check(self, definitions: Definitions, request: Request) -> Check:
+        return check(definitions, request)
+
+    def formula(self, definitions: Definitions, request: Request) -> Formula:
+        from probcalc.systems.wfrp3.formula import formula
+
+        return formula(definitions, request)
+
+    def strike(self, definitions: Definitions, attacker: str, target: str, action: str | None) -> Strike:
+        from probcalc.systems.wfrp3.strike import FirstAttack
+
+        return FirstAttack(definitions, attacker, target, action)
+
+    def stage(self, definitions: Definitions, members: Sequence[Member], deaths: bool) -> Staged:
+        from probcalc.systems.wfrp3.fight import stage
+
+        return stage(definitions, members, deaths)
+
+    def die_named(self, definitions: Definitions, word: str) -> str | None:
+        found = notation.candidates(word, definitions.names("dice"))
+        return found[0] if len(found) == 1 else None
+
+    def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
+        from probcalc.systems.wfrp3.slips import slips
+
+        return slips(definitions, names, fight)
+
+    def summary(self, definitions: Definitions, name: str) -> str:
+        from probcalc.systems.wfrp3.combatant import combatant
+
+        return combatant(definitions, name).summary
+
+
+SYSTEM = Wfrp3()

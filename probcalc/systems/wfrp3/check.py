@@ -1,0 +1,138 @@
+"""A bare pool, with no card."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, Literal
+
+from probcalc.core.distribution import Distribution
+from probcalc.core.series import Clamp, Point
+from probcalc.core.weights import Weights
+from probcalc.dice.pool import Count, Pool
+from probcalc.errors import InputError
+from probcalc.files.definitions import Definitions
+from probcalc.files.schema import Place, Positive, Rating, tidy
+from probcalc.systems.interface import Request
+from probcalc.systems.wfrp3 import dice, notation
+from probcalc.systems.wfrp3.schema import Difficulty, Rules
+
+_BY_CHARACTER = (
+    "characteristic",
+    "stance",
+    "training",
+    "fortune",
+    "misfortune",
+    "difficulty",
+    "opposed",
+    "opposed_training",
+)
+_AT_LEAST_ONE = {
+    "success": "successes",
+    "comet": "comets",
+    "chaos_star": "stars",
+    "delay": "delay",
+    "exertion": "exertion",
+}
+
+
+@lru_cache
+def counts_of(comet: str, star: str) -> dict[str, Count]:
+    """The counts of a bare pool, where comets and stars are spent by a fixed rule."""
+    as_boon, as_bane = int(comet == "boon"), int(star == "bane")
+    return dice.NET | {
+        "successes": dice.count(successes=1, challenges=-1, comets=int(comet == "success")),
+        "boons": dice.count(boons=1, banes=-1, comets=as_boon, stars=-as_bane),
+        "banes": dice.count(boons=-1, banes=1, comets=-as_boon, stars=as_bane),
+    }
+
+
+@dataclass(frozen=True)
+class BarePool:
+    pool: Pool
+    assumptions: Mapping[str, Any]
+    notes = ()
+    counts = ("successes", "boons", "banes", "comets", "stars", "delay", "exertion")
+    figures = (*_AT_LEAST_ONE, "successes", "boons")
+
+    @property
+    def named(self) -> Mapping[str, int]:
+        return self.pool.named
+
+    @property
+    def words(self) -> str:
+        return dice.words(self.named)
+
+    @cached_property
+    def _counts(self) -> dict[str, Count]:
+        return counts_of(self.assumptions["comet"], self.assumptions["star"])
+
+    def figure(self, name: str) -> Fraction | Distribution:
+        if name in _AT_LEAST_ONE:
+            return self.joint({_AT_LEAST_ONE[name]: (0, 1)}).chance(lambda point: point[0])
+        return self.pool.distribution(self._counts[name])
+
+    def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
+        bounds = [(0, 1) if name in ("delay", "exertion") else clamp for name, clamp in clamps.items()]
+        return self.pool.joint([self._counts[name] for name in clamps], bounds)
+
+    def roll(self, random: Random) -> Mapping[str, int]:
+        return dict(zip(dice.NET, dice.net(self.pool.roll(random)), strict=True))
+
+
+def spending(request: Request) -> dict[str, Any]:
+    return {
+        "comet": _flag(request, "comet", Literal["success", "boon", "unspent"], "success"),
+        "star": _flag(request, "star", Literal["bane", "unspent"], "bane"),
+    }
+
+
+def terms(definitions: Definitions, request: Request) -> tuple[list[notation.Term], dict[str, Any]]:
+    """The dice asked for, and any choice that went into them."""
+    request.allow("wfrp3", "notation", "comet", "star", *_BY_CHARACTER)
+    if request.pool is not None:
+        if others := request.flags("notation", "comet", "star"):
+            raise InputError(f"{others[0]} builds a pool, but one is already given; use one way or the other")
+        return notation.parse(request.pool, request.notation, definitions.names("dice")), {}
+    if request.characteristic is None:
+        if request.dice and not request.flags("comet", "star"):
+            return [], {}
+        raise InputError('there is no pool; give one such as "3 blue, 1 purple", or use --characteristic')
+    if request.notation is not None:
+        raise InputError("--notation says how a pool is written, but none is; leave it out")
+    return _by_character(definitions, request)
+
+
+def _flag(request: Request, name: str, kind: Any, default: Any = 0) -> Any:
+    value = getattr(request, name)
+    return default if value is None else tidy(value, kind, Place("--" + name.replace("_", "-")))
+
+
+def _by_character(definitions: Definitions, request: Request) -> tuple[list[notation.Term], dict[str, Any]]:
+    rating = _flag(request, "characteristic", Positive)
+    counts = dice.stance_dice(rating, dice.depth(str(request.stance or "N"), Place("--stance")))
+    counts["expertise"] = _flag(request, "training", Rating)
+    counts["fortune"] = _flag(request, "fortune", Rating)
+    counts["misfortune"] = _flag(request, "misfortune", Rating) + _flag(request, "opposed_training", Rating)
+    assumptions: dict[str, Any] = {}
+    if request.opposed is None:
+        if request.opposed_training is not None:
+            raise InputError("--opposed-training needs an opponent; add --opposed with its characteristic")
+        difficulty = _flag(request, "difficulty", Rating | Difficulty, "easy")
+        counts["challenge"] = dice.DIFFICULTIES.get(difficulty, difficulty)
+        assumptions["difficulty"] = difficulty
+    elif request.difficulty is not None:
+        raise InputError("--difficulty and --opposed both set the challenge dice; keep one")
+    else:
+        counts["challenge"] = dice.opposed(definitions, rating, _flag(request, "opposed", Positive))
+        assumptions["opposed"] = definitions.table("rules", Rules).opposed
+    return [(number, name) for name, number in counts.items()], assumptions
+
+
+def check(definitions: Definitions, request: Request) -> BarePool:
+    asked, assumptions = terms(definitions, request)
+    pool = dice.pool(definitions, notation.totals(asked) | dict(request.dice))
+    if not pool.dice:
+        raise InputError('the pool is empty; give at least one die, such as "3 blue, 1 purple"')
+    return BarePool(pool, spending(request) | assumptions)

@@ -1,0 +1,67 @@
+"""`attack`: an attacker's first turn, against a target whose defences are all ready."""
+
+from collections.abc import Mapping
+from operator import attrgetter
+from random import Random
+
+from probcalc.core.distribution import finite
+from probcalc.core.frozen import FrozenMap
+from probcalc.core.series import Point
+from probcalc.core.weights import Weights
+from probcalc.files.definitions import Definitions
+from probcalc.results import Attack
+from probcalc.systems.wfrp3 import dice
+from probcalc.systems.wfrp3.attack import attack, choices, declared
+from probcalc.systems.wfrp3.combatant import combatant, step
+
+
+class FirstAttack:
+    def __init__(self, definitions: Definitions, attacker: str, target: str, action: str | None) -> None:
+        self.definitions = definitions
+        self.attacker = own = combatant(definitions, attacker, action)
+        self.target = other = combatant(definitions, target)
+        self.status = own.start._replace(stance=step(own.start.stance, own.stance))
+        self.card = own.card(0, self.status.stance)
+        self.defences = declared(other, other.start, self.card.kind)
+        self.attack = attack(
+            definitions, own, self.status, own.living(own.wounds), self.card, other, self.defences
+        )
+
+    def answer(self) -> Attack:
+        outcomes = self.attack.outcomes.map(lambda roll: roll[0])
+        wounds, criticals, self_wounds, fatigue, stress = (
+            finite(outcomes.map(attrgetter(name)), 0)
+            for name in ("wounds", "criticals", "self_wounds", "fatigue", "stress")
+        )
+        notes = []
+        if self.defences:
+            used = " and ".join(self.target.defences[i].name for i in self.defences)
+            notes.append(f"{self.target.name} uses {used}.")
+        if self.status.stance != self.attacker.stance:
+            notes.append(
+                f"On its first turn {self.attacker.name} has reached {dice.stance_name(self.status.stance)}."
+            )
+        return Attack(
+            system="wfrp3",
+            assumptions=FrozenMap(choices(self.definitions, [self.attacker], [self.target])),
+            notes=tuple(notes),
+            attacker=self.attacker.name,
+            target=self.target.name,
+            action=self.card.name,
+            pool=FrozenMap(self.attack.pool.named),
+            words=dice.words(self.attack.pool.named),
+            hit=outcomes.chance(attrgetter("hit")),
+            delay=self.attack.outcomes.chance(lambda roll: roll[1]),
+            wounds=wounds,
+            criticals=criticals,
+            self_wounds=self_wounds,
+            fatigue=fatigue,
+            stress=stress,
+        )
+
+    def joint(self, most: int) -> Weights[Point]:
+        return self.attack.outcomes.map(lambda roll: (int(roll[0].hit), roll[0].wounds, roll[0].criticals))
+
+    def roll(self, random: Random) -> Mapping[str, int]:
+        outcome, _ = self.attack.roll(random)
+        return {"hit": int(outcome.hit), "wounds": outcome.wounds, "criticals": outcome.criticals}

@@ -1,0 +1,118 @@
+"""One attack: the pool, Defense, damage, criticals and complications."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, NamedTuple
+
+from probcalc.core.weights import Weights
+from probcalc.systems.wild_d6 import roll
+from probcalc.systems.wild_d6.combatant import Combatant, Status
+from probcalc.systems.wild_d6.roll import EXPLODED, IMPLODED, Result, Roll, roll_of
+from probcalc.systems.wild_d6.schema import Rules
+
+_COVER = 2
+_DEFEND = 2
+SHAKEN = ("frightened", "exhausted")
+_HAMPERED = ("restrained", "blinded")
+
+
+class Outcome(NamedTuple):
+    hit: bool
+    damage: int
+    critical: bool
+    complication: bool
+    stray: int  # the successes of a complication, which an ally may take
+
+
+@dataclass(frozen=True)
+class AttackRoll:
+    dice: Roll
+    need: int
+    soak: int
+    multiplier: int
+    health: int  # damage past this changes nothing in a fight
+
+    def resolve(self, result: Result) -> Outcome:
+        successes, wild = result
+        if successes < self.need:
+            return Outcome(False, 0, False, wild == IMPLODED, successes if wild == IMPLODED else 0)
+        damage = successes * (self.multiplier if wild == EXPLODED else 1)
+        return Outcome(True, max(1, damage - self.soak), wild == EXPLODED, False, 0)
+
+    def capped(self, most: int) -> Weights[Outcome]:
+        """Every outcome, with damage capped at `most`."""
+        cap = max(self.need, -(-(most + self.soak) // self.multiplier))
+        outcomes = self.dice.results(cap).map(self.resolve)
+        return outcomes.map(lambda outcome: outcome._replace(damage=min(outcome.damage, most))).reduced()
+
+    @cached_property
+    def outcomes(self) -> Weights[Outcome]:
+        return self.capped(self.health)
+
+    def roll(self, random: Random) -> Outcome:
+        return self.resolve(self.dice.roll(random))
+
+
+_attack_roll = lru_cache(maxsize=1024)(AttackRoll)
+
+
+def defense(rules: Rules, who: Combatant, status: Status, round: int) -> int:
+    sheet = who.sheet
+    speed = 0 if status.surprised and rules.unaware and round == 1 else sheet.speed
+    armoured = {
+        "as-written": max(0, speed - who.armour) + who.armour,
+        "additive": speed + who.armour,
+        "soak": speed,
+    }
+    covered = sheet.cover == "partial" or who.shielded
+    return armoured[rules.armour] + _COVER * covered + _DEFEND * status.defending + sheet.defence_bonus
+
+
+def attack(
+    rules: Rules, attacker: Combatant, own: Status, target: Combatant, other: Status, round: int
+) -> AttackRoll:
+    sheet = attacker.sheet
+    melee, ranged = sheet.attack in ("melee", "shield-bash"), sheet.attack == "ranged"
+    if melee:
+        dice = sheet.body + sheet.strike - rules.prone_dice * attacker.has(own, round, "prone")
+    elif ranged:
+        dice = sheet.speed + sheet.precision + rules.high_ground_dice * sheet.high_ground
+    else:
+        dice = (sheet.spell_dice or 0) - attacker.armour
+    prone = target.has(other, round, "prone")
+    advantage = own.helped or target.has(other, round, *_HAMPERED) or (melee and (prone or sheet.flanking))
+    disadvantage = attacker.has(own, round, *_HAMPERED, *SHAKEN) or (ranged and prone)
+    return _attack_roll(
+        roll_of(rules, dice, advantage, disadvantage),
+        1 if target.has(other, round, "stunned") else max(1, defense(rules, target, other, round)),
+        target.armour if rules.armour == "soak" else 0,
+        rules.critical_multiplier,
+        target.sheet.health,
+    )
+
+
+def choices(rules: Rules, attackers: Iterable[Combatant]) -> dict[str, Any]:
+    """The settings that bear on these combatants' attacks."""
+    more = ["armour", "complication"] + ["critical_multiplier"] * (rules.critical_multiplier != 2)
+    for attacker in attackers:
+        if "prone" in attacker.conditions:
+            more.append("prone_dice")
+        if attacker.sheet.high_ground:
+            more.append("high_ground_dice")
+    return roll.choices(rules, *more)
+
+
+def remarks(rules: Rules, attacker: Combatant, target: Combatant, round: int) -> Iterator[str]:
+    """What a designer would want pointed out about this pairing."""
+    if rules.armour == "as-written" and 0 < target.armour <= target.sheet.speed:
+        yield (
+            f"{target.name}'s {target.sheet.armour} armour adds nothing to its Defense: "
+            "as written, armour helps only those whose speed is below it."
+        )
+    made = attack(rules, attacker, Status(), target, Status(), round)
+    if made.need > made.dice.dice:
+        who = f"{attacker.name} can hit {target.name} only by an explosion"
+        verdict = who if rules.wild_die else f"{attacker.name} cannot hit {target.name}"
+        yield f"{verdict}: it needs {made.need} successes from {made.dice.dice}d6."

@@ -1,0 +1,97 @@
+"""A bare pool of d6."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from probcalc import limits
+from probcalc.core.distribution import Distribution
+from probcalc.core.series import Clamp, Point, clamp
+from probcalc.core.weights import Weights
+from probcalc.errors import InputError, quoted
+from probcalc.files.definitions import Definitions
+from probcalc.files.schema import Place, tidy
+from probcalc.systems.interface import Request
+from probcalc.systems.wild_d6.roll import EXPLODED, IMPLODED, Result, Roll, choices, roll_of
+from probcalc.systems.wild_d6.schema import Rules
+
+_TERM = re.compile(r"([0-9]*|n) ?(d6|d|dice|die)?")
+
+
+def _shown(result: Result) -> dict[str, int]:
+    successes, wild = result
+    return {"successes": successes, "exploded": int(wild == EXPLODED), "imploded": int(wild == IMPLODED)}
+
+
+@dataclass(frozen=True)
+class BarePool:
+    dice: Roll
+    need: int
+    assumptions: Mapping[str, Any]
+    notes: tuple[str, ...]
+    counts = ("successes", "exploded", "imploded")
+    figures = ("success", "exploded", "imploded", "successes")
+
+    @property
+    def named(self) -> Mapping[str, int]:
+        return self.dice.named
+
+    @property
+    def words(self) -> str:
+        return self.dice.words
+
+    def figure(self, name: str) -> Fraction | Distribution:
+        if name == "successes":
+            return self.dice.distribution(lambda result: result.successes)
+        if name == "success":
+            return self.dice.results(self.need).chance(lambda result: result.successes >= self.need)
+        return self.dice.results(0).chance(lambda result: _shown(result)[name])
+
+    def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
+        results = self.dice.results(clamps.get("successes", (0, 0))[1] or 0)
+        return results.map(lambda result: tuple(clamp(_shown(result)[name], c) for name, c in clamps.items()))
+
+    def roll(self, random: Random) -> Mapping[str, int]:
+        return _shown(self.dice.roll(random))
+
+
+def terms(request: Request) -> list[int | None]:
+    """The counts that a pool adds up: "4d + 2d6". None stands for `n`."""
+    request.allow("wild-d6", "need", "advantage", "disadvantage")
+    if request.advantage and request.disadvantage:
+        raise InputError("--advantage and --disadvantage cancel each other; give one, or neither")
+    if request.dice:
+        return [number for _, number in request.dice]
+    text = request.pool or ""
+    limits.enforce(len(text), limits.TEXT, "characters in a pool", "give one count, such as 6d")
+    found = [_TERM.fullmatch(term.strip()) for term in re.split(r"[,+]", text.casefold()) if term.strip()]
+    if None in found:
+        raise InputError(f"{quoted(text)} is not a wild-d6 pool; write it like 6d or 6d6")
+    return [None if term[1] == "n" else int(term[1] or 1) for term in found if term]
+
+
+def need_of(request: Request) -> int:
+    kind = Annotated[int, Meta(ge=1, le=limits.HEALTH)]
+    return 1 if request.need is None else int(tidy(request.need, kind, Place("--need")))
+
+
+def assumptions(rules: Rules, request: Request) -> dict[str, Any]:
+    return choices(rules) | {"need": need_of(request)}
+
+
+def check(definitions: Definitions, request: Request) -> BarePool:
+    counts = terms(request)
+    if None in counts:
+        raise InputError('"nd" has no count; give a number, or ask probcalc formula for the odds in n')
+    dice = sum(filter(None, counts))
+    if not dice:
+        raise InputError("the pool is empty; give at least one die, such as 6d")
+    rules, need = definitions.table("rules", Rules), need_of(request)
+    roll = roll_of(rules, dice, request.advantage, request.disadvantage)
+    notes = [f"Only an explosion can reach {need} successes."] if need > roll.dice and roll.wild_die else []
+    return BarePool(roll, need, assumptions(rules, request), tuple(notes))

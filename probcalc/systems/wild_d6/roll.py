@@ -1,0 +1,141 @@
+"""One roll of a pool: the Wild Die, advantage and disadvantage."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, NamedTuple
+
+from probcalc import limits
+from probcalc.core.distribution import Distribution, edge, finite, listed
+from probcalc.core.geometric import Geometric
+from probcalc.core.weights import Weights
+from probcalc.dice.pool import Die, Face, Pool
+from probcalc.systems.wild_d6.schema import Rules
+
+# In this order they break ties when a pool is rolled twice.
+IMPLODED, PLAIN, EXPLODED = -1, 0, 1
+AGAIN = Fraction(1, 6)
+
+
+class Result(NamedTuple):
+    successes: int
+    wild: int
+
+
+def d6(success_on: int, explodes: bool = False) -> Die:
+    return Die("d6", (Face((0,), success_on - 1), Face((1,), 6 - success_on), Face((1,), 1, explodes)))
+
+
+@dataclass(frozen=True)
+class Roll:
+    dice: int
+    success_on: int
+    wild_die: bool
+    cancels: bool
+    keep: int  # 1 keeps the better of two rolls, -1 the worse, and 0 rolls once
+
+    @property
+    def named(self) -> dict[str, int]:
+        counts = {"d6": self.dice - self.wild_die, "wild": int(self.wild_die)}
+        return {name: number for name, number in counts.items() if number}
+
+    @property
+    def words(self) -> str:
+        dice = (
+            f"{self.dice}d6"
+            + (", one of them the Wild Die" if self.dice > 1 else ", the Wild Die") * self.wild_die
+        )
+        twice = {1: ", the better of two rolls", -1: ", the worse of two rolls", 0: ""}[self.keep]
+        return f"{dice}, succeeding on {self.success_on}{'+' * (self.success_on < 6)}{twice}"
+
+    def roll(self, random: Random) -> Result:
+        first = self._once(random)
+        return (max if self.keep > 0 else min)(first, self._once(random)) if self.keep else first
+
+    def _once(self, random: Random) -> Result:
+        faces = [int(random.random() * 6) + 1 for _ in range(self.dice)]
+        wild = {1: IMPLODED, 6: EXPLODED}.get(faces[-1], PLAIN) if self.wild_die else PLAIN
+        while wild == EXPLODED and faces[-1] == 6:
+            faces.append(int(random.random() * 6) + 1)
+        return self._result(sum(face >= self.success_on for face in faces), wild)
+
+    def _result(self, successes: int, wild: int) -> Result:
+        return Result(max(0, successes - (wild == IMPLODED and self.cancels)), wild)
+
+    def results(self, cap: int) -> Weights[Result]:
+        """Every result, with successes capped. The cap is at least one more than the dice."""
+        return _results(self, max(cap, self.dice + 1))
+
+    @cached_property
+    def tail(self) -> list[Geometric]:
+        """The chance of more successes than there are dice. Each one more takes another 6."""
+        beyond = self._single(self.dice + 1).chance(lambda result: result.successes > self.dice)
+        once, both = (beyond, AGAIN), (beyond**2, AGAIN**2)
+        survival = {0: [once], -1: [both], 1: [(2 * beyond, AGAIN), (-both[0], both[1])]}[self.keep]
+        return [Geometric(self.dice + 1, chance * (1 - ratio), ratio) for chance, ratio in survival]
+
+    def distribution(self, value: Callable[[Result], int], straight_from: int = 0) -> Distribution:
+        """The distribution of a value that rises in a straight line with successes from `straight_from` on."""
+        cap = max(straight_from, self.dice + 1)
+        if not self.wild_die:
+            return finite(self.results(cap).map(value), 0)
+        # Ten more sixes are far rarer than the last row.
+        weights = self.results(cap + 10).map(value)
+        return listed(weights, range((edge(weights, 1) or 0) + 1), self._moments(value, cap))
+
+    def _moments(self, value: Callable[[Result], int], cap: int) -> tuple[Fraction, Fraction]:
+        head = [(value(r), chance) for r, chance in self.results(cap).chances().items() if r.successes < cap]
+        base = value(Result(cap, EXPLODED))
+        slope = value(Result(cap + 1, EXPLODED)) - base
+        tails = [tail.beyond(cap).moments(base, slope) for tail in self.tail]
+        first = sum((v * chance for v, chance in head), Fraction(0)) + sum(m for m, _ in tails)
+        second = sum((v * v * chance for v, chance in head), Fraction(0)) + sum(m for _, m in tails)
+        return first, second - first**2
+
+    def _single(self, cap: int) -> Weights[Result]:
+        ordinary = (d6(self.success_on), self.dice - self.wild_die)
+        others = Pool((ordinary,)).joint([(1,)], [(None, None)])
+        if not self.wild_die:
+            return others.map(lambda point: Result(point[0], PLAIN))
+        further = Pool((ordinary, (d6(self.success_on, explodes=True), 1))).joint([(1,)], [(None, cap - 1)])
+        counts: dict[Result, int] = {}
+        for face in range(1, 7):
+            wild = {1: IMPLODED, 6: EXPLODED}.get(face, PLAIN)
+            rest, scale = (further, others.total) if face == 6 else (others, further.total)
+            for (successes,), weight in rest.counts.items():
+                result = self._result(successes + (face >= self.success_on), wild)
+                counts[result] = counts.get(result, 0) + weight * scale
+        return Weights(counts, 6 * others.total * further.total).reduced()
+
+
+@lru_cache(maxsize=512)
+def _results(roll: Roll, cap: int) -> Weights[Result]:
+    single = roll._single(cap)
+    if not roll.keep:
+        return single
+    counts, passed = {}, 0
+    for result in sorted(single.counts, reverse=roll.keep < 0):
+        counts[result] = (passed + single.counts[result]) ** 2 - passed**2
+        passed += single.counts[result]
+    return Weights(counts, single.total**2)
+
+
+def roll_of(rules: Rules, dice: int, advantage: bool = False, disadvantage: bool = False) -> Roll:
+    """Advantage and disadvantage do not stack, and any of one cancels all of the other."""
+    favour = advantage - disadvantage
+    dice = max(1, dice + favour * (rules.advantage == "die"))
+    limits.enforce(dice, limits.DICE, "dice in a pool", "use fewer")
+    return Roll(
+        dice=dice,
+        success_on=min(6, max(2, rules.success_on - favour * (rules.advantage == "target"))),
+        wild_die=rules.wild_die,
+        cancels=rules.implode == "cancel",
+        keep=favour * (rules.advantage == "twice"),
+    )
+
+
+def choices(rules: Rules, *more: str) -> dict[str, Any]:
+    """The settings that any roll uses, and these."""
+    return {name: getattr(rules, name) for name in ("success_on", "wild_die", "implode", "advantage", *more)}
