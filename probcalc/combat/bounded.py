@@ -17,9 +17,9 @@ from probcalc.core.sparse import Floats
 from probcalc.errors import LimitError
 
 _UNIT = 2.0**-53  # the relative error of one rounding
+_MOST_PASSES = 10
 _FIRST_FLOOR = 1e-6
 _LOWEST_FLOOR = 1e-30  # far above underflow, even times the rarest outcome that is played
-_HELD_SHARE = 20  # at most this share of the budget is in memory at once
 
 
 def solve_bounded(encounter: Encounter, tolerance: float, budget: int) -> Figures:
@@ -35,17 +35,20 @@ def solve_bounded(encounter: Encounter, tolerance: float, budget: int) -> Figure
     goal = 2 * tolerance  # The answer is the middle of its interval.
     floor = max(min(_FIRST_FLOOR, tolerance / 10), _LOWEST_FLOOR)
     passes: list[tuple[float, float, int]] = []
-    best = None
+    best, full_budget = None, budget
     while True:
-        tally = frontier.run(floor, enough, budget, max(1, budget // _HELD_SHARE))
+        tally = frontier.run(floor, enough, budget)
         proof = _Proof(tally)
         if best is None or proof.unknown < _Proof(best).unknown:
             best = tally
         if proof.widest <= goal:
             break
-        if tally.cut_short or proof.slack > goal / 4 or floor <= _LOWEST_FLOOR:
+        if tally.cut_short or len(passes) == _MOST_PASSES or proof.slack > goal / 4 or floor <= _LOWEST_FLOOR:
             break
         passes.append((floor, proof.unknown, tally.visited))
+        if proof.unknown > 0.9 and tally.visited * 50 > full_budget:
+            # All of the budget would prove little more than a part, and the estimate needs time too.
+            budget = max(1, full_budget // 3)
         lower = _next_floor(passes, goal, budget)
         if lower is None:
             break
@@ -60,23 +63,23 @@ def _next_floor(passes: Sequence[tuple[float, float, int]], goal: float, budget:
     A wrong guess costs time, never soundness.
     """
     floor, unknown, visited = passes[-1]
-    gain, growth = 0.8, 0.8
+    gain, growth = 0.8, 0.24 + 0.7 * unknown
     if len(passes) > 1:
         before, was_unknown, had_visited = passes[-2]
         apart = math.log(before / floor)
-        gain = min(1.0, max(0.05, math.log(was_unknown / unknown) / apart))
-        growth = min(1.0, max(0.05, math.log(visited / had_visited) / apart))
+        if was_unknown < 0.2:
+            gain = min(1.0, max(0.3, math.log(was_unknown / unknown) / apart))
+        # Growth slows as the floor falls, so the last measure of it is an upper limit.
+        growth = min(growth, max(0.05, math.log(visited / had_visited) / apart))
     needed = max(math.log(unknown / (0.9 * goal)) / gain, 0.2)
     affordable = math.log(0.9 * budget / visited) / growth
-    if affordable < min(needed, 0.7):
+    if affordable < min(needed, 1.0):
         return None
-    if unknown > 0.5 and visited * 40 > budget and needed > 4 * affordable:
-        return None  # The whole budget would still leave most of it unknown.
     step = min(needed, affordable)
-    # Far from the goal, first make a pass that costs about a tenth of the last one.
-    if step > (3.0 if len(passes) == 1 else 5.0) and visited > 20_000:
-        step = min(max(step - 3.5, 1.5), 4.6)
-    return floor * math.exp(-min(step, 12.0))
+    # While much is unknown the guess is poor, so first make a pass at a fraction of the cost.
+    if step > 5 and (unknown > 0.2 or affordable < needed):
+        step = min(step - 3, 4.6)
+    return floor * math.exp(-step)
 
 
 class _Proof:

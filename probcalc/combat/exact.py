@@ -1,8 +1,12 @@
 """Solve a fight in fractions."""
 
+import gc
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
+
+from flint import fmpq
 
 from probcalc import limits
 from probcalc.combat.encounter import Encounter, Fall
@@ -29,6 +33,19 @@ _MOST_LAPS = 600_000_000
 _LONG_FIGHT = 150
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A chain is millions of small objects with no cycles, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_uncollected()
 def solve_exactly(encounter: Encounter, only_if_quick: bool = False) -> Figures:
     """Raises `LimitError` if the fight is too large, or with `only_if_quick` too large for a second."""
     explored = explore(encounter, _QUICK_STEPS if only_if_quick else limits.EXACT_STEPS)
@@ -73,17 +90,16 @@ def _rounds(
 ) -> tuple[Distribution, dict[int, dict[str, Fraction]]]:
     mean, variance = found.laps
     exactly, at_least, by_round = {}, {1: Fraction(1)}, {}
-    ended: dict[Hashable, int] = dict.fromkeys((HEROES, FOES, DRAW), 0)
-    total, cyclic = 1, solver.cyclic
+    ended = dict.fromkeys((HEROES, FOES, DRAW), fmpq(0))
+    cyclic = solver.cyclic
     for round, lap in enumerate(laps(solver.chain, solver.can_leave, tuple(ended)), 1):
         progress.report(f"Counting rounds: {round}")
-        ended = {
-            ending: weight * (lap.total // total) + lap.marks[ending] for ending, weight in ended.items()
-        }
         total = lap.total
+        ended = {ending: chance + fmpq(lap.marks[ending], total) for ending, chance in ended.items()}
+        onward = 1 - sum(ended.values(), fmpq(0))
         exactly[round] = fraction(sum(lap.marks.values()), total)
-        at_least[round + 1] = fraction(total - sum(ended.values()), total)
-        by_round[round] = {str(ending): fraction(weight, total) for ending, weight in ended.items()}
+        at_least[round + 1] = fraction(onward.p, onward.q)
+        by_round[round] = {ending: fraction(chance.p, chance.q) for ending, chance in ended.items()}
         if not lap.pending or (cyclic and lap.pending * TAIL_PARTS < total) or round == limits.EXACT_ROUNDS:
             break
         if lap.work > (_QUICK_LAPS if only_if_quick else _MOST_LAPS):

@@ -18,6 +18,7 @@ from probcalc.core.sparse import Floats, Ints, Product, compact, compact_rows
 # A state is a row: each fighter's number, then the agenda, then zeros up to a whole number of words.
 Batch = tuple[Ints, Floats]
 _NEXT_ROUND, _ENDED = 0, -1  # where a state goes, if not to a number of turns left in this round
+_HELD_SHARE = 20  # at most one part in this of the budget is held at once
 _PEACE_STATES = 100_000
 
 
@@ -49,17 +50,19 @@ class Frontier:
         self.size = len(encounter.fighters)
         self.aims: Numbering[Aim] = Numbering()
         self.aim_of: dict[int, int] = {}
+        self.waiting: dict[int, list[Batch]] = {}  # by the turns left in the round
         starts = encounter.game.starts().map(encounter.begin)
         cells = np.zeros((len(starts.counts), (self.size // 4 + 1) * 4), dtype=np.uint32)
         cells[:, : self.size + 1] = [(*codes, agenda) for agenda, codes in starts.counts]
         self.start = cells, np.array([weight / starts.total for weight in starts.counts.values()])
 
-    def run(self, floor: float, enough: float, budget: int, most_held: int) -> Tally:
+    def run(self, floor: float, enough: float, budget: int) -> Tally:
         """Drop states below `floor`, and stop once less than `enough` is still fighting."""
         self.tally = tally = Tally(
             stands=[np.zeros(limit + 1) for limit in self.encounter.limits],
             falls=[np.zeros((limit + 1, 2)) for limit in self.encounter.limits],
         )
+        self.floor = floor
         live: list[Batch] = [self.start]
         for round in range(1, limits.ROUNDS + 2):
             tally.begun.append(sum(float(mass.sum()) for _, mass in live))
@@ -70,33 +73,48 @@ class Frontier:
             quiet = round > self.encounter.steady and not any(tally.ended[-1].values())
             tally.ended.append(dict.fromkeys(ENDINGS, 0.0))
             if quiet and self._at_peace(live):
-                self._end(*self._joined(live, most_held), ENDLESS)
+                self._end(*_joined(live), ENDLESS)
                 continue
-            waiting: dict[int, list[Batch]] = {_NEXT_ROUND: []}
-            for batch in live:
+            self.waiting = {_NEXT_ROUND: []}
+            waiting = self.waiting
+            while live:
+                batch = live.pop()
                 agendas, places = compact(batch[0][:, self.size])
-                left = np.array([self.encounter.agendas.values[agenda].left for agenda in agendas.tolist()])
-                self._send(batch, left, places, waiting)
-            live.clear()
-            while (turns := max(waiting)) != _NEXT_ROUND and tally.visited <= budget:
-                cells, mass = self._joined(waiting.pop(turns), most_held)
-                tally.visited += len(mass)
-                tally.held = max(tally.held, len(mass))
-                progress.report(f"Round {round}: {len(mass):,} states", tally.resolved)
-                roundings = [self._turn(*cast, round, floor, waiting) for cast in self._casts(cells, mass)]
-                tally.roundings += max(roundings) + 2
+                left = [self.encounter.agendas.values[agenda].left for agenda in agendas.tolist()]
+                self._send(batch, np.array(left), places)
+            while (turns := max(waiting)) != _NEXT_ROUND:
+                # As the budget runs down the frontier narrows, so the likeliest paths still reach their end.
+                self.most = max(16, min(budget // _HELD_SHARE, (budget - tally.visited) // 6))
+                self._thin(self.most)
+                self.floor = floor
+                if batches := waiting.pop(turns):
+                    self._play(batches, round)
             live = waiting[_NEXT_ROUND]
         return tally
 
-    def _joined(self, batches: list[Batch], most: int) -> Batch:
-        """Empty `batches` into one, of at most the `most` likeliest states."""
-        cells = np.concatenate([cells for cells, _ in batches])
-        mass = np.concatenate([mass for _, mass in batches])
-        batches.clear()
-        if len(mass) > most:
-            kept = np.sort(np.argsort(-mass, kind="stable")[:most])
-            return cells.take(kept, axis=0), mass.take(kept)
-        return cells, mass
+    def _play(self, batches: list[Batch], round: int) -> None:
+        """Play the next turn of these states."""
+        tally, count = self.tally, sum(len(mass) for _, mass in batches)
+        tally.visited += count
+        tally.held = max(tally.held, count + self.held)
+        progress.report(f"Round {round}: {count + self.held:,} states", 1 - tally.begun[-1])
+        tally.roundings += 2 + max(self._turn(*cast, round) for cast in self._casts(batches))
+
+    @property
+    def held(self) -> int:
+        return sum(len(mass) for batches in self.waiting.values() for _, mass in batches)
+
+    def _thin(self, most: int) -> None:
+        """Past `most` waiting states, keep only the likeliest, and raise the floor to match."""
+        if self.held > most:
+            masses = np.concatenate([mass for batches in self.waiting.values() for _, mass in batches])
+            masses.partition(-self.most - 1)
+            self.floor = max(self.floor, float(masses[-self.most - 1]))
+            for batches in self.waiting.values():
+                for i, (cells, mass) in enumerate(batches):
+                    kept = np.flatnonzero(mass > self.floor)
+                    batches[i] = cells.take(kept, axis=0), mass.take(kept)
+                batches[:] = [batch for batch in batches if len(batch[1])]
 
     def _at_peace(self, live: list[Batch]) -> bool:
         if sum(len(mass) for _, mass in live) > _PEACE_STATES:
@@ -108,8 +126,9 @@ class Frontier:
                 return False
         return True
 
-    def _casts(self, cells: Ints, mass: Floats) -> Iterator[tuple[Cast, Ints, Floats]]:
+    def _casts(self, batches: list[Batch]) -> Iterator[tuple[Cast, Ints, Floats]]:
         """Split states by who takes part in their next turn. Each part is its taker's to overwrite."""
+        cells, mass = _joined(batches)
         agendas, places = compact(cells[:, self.size])
         for agenda in agendas.tolist():
             if agenda not in self.aim_of:
@@ -129,13 +148,11 @@ class Frontier:
                 for cast in casts:
                     yield cast, part.copy(), share / len(casts)
 
-    def _turn(
-        self, cast: Cast, cells: Ints, mass: Floats, round: int, floor: float, waiting: dict[int, list[Batch]]
-    ) -> int:
+    def _turn(self, cast: Cast, cells: Ints, mass: Floats, round: int) -> int:
         """Play one cast's turn. Returns the most roundings that any mass went through."""
         members = cast.members
         codes, rows = compact_rows([cells[:, who] for who in members])
-        table = self.steps.table(cast, round, codes, floor)
+        table = self.steps.table(cast, round, codes, self.floor)
         if table.falls:
             entering = np.repeat(np.bincount(rows, mass), np.diff(table.step.starts)) * table.step.chances
             reached = np.bincount(table.step.columns, entering, minlength=table.step.width)
@@ -146,26 +163,28 @@ class Frontier:
         for who in members:
             cells[:, who] = DOWN
         product = Product(cells, rows, mass, table.step)
-        for made, columns, share in product.results(floor):
+        for made, columns, share in product.results(lambda: self.floor):
             (agendas, events), places = compact_rows([made[:, self.size], table.events.take(columns)])
             afters = [
                 self.encounter.after(agenda, *table.meanings[event])
                 for agenda, event in zip(agendas.tolist(), events.tolist(), strict=True)
             ]
             known = self.encounter.agendas.values
-            kind = np.uint16 if max(table.largest, len(known), self.steps.largest) < 1 << 16 else np.uint32
+            kind = np.uint16 if max(table.largest, len(known)) < 1 << 16 else np.uint32
             made = made.astype(kind, copy=False)
             for who, after in zip(members, table.codes, strict=True):
                 made[:, who] = after.astype(kind).take(columns)
             made[:, self.size] = np.array([agenda for agenda, _ in afters], dtype=kind).take(places)
             goes = [_NEXT_ROUND if opens else known[a].left or _ENDED - a for a, opens in afters]
-            self._send((made, share), np.array(goes), places, waiting)
+            self._send((made, share), np.array(goes), places)
+            if len(share) > 4096:
+                self._thin(self.most * 3 // 2)
         return product.roundings
 
-    def _send(self, batch: Batch, goes: Ints, places: Ints, waiting: dict[int, list[Batch]]) -> None:
+    def _send(self, batch: Batch, goes: Ints, places: Ints) -> None:
         for where, part in _split(batch, goes, places):
             if where > _ENDED:
-                waiting.setdefault(where, []).append(part)
+                self.waiting.setdefault(where, []).append(part)
             else:
                 self._end(*part, str(self.encounter.agendas.values[_ENDED - where].ending))
 
@@ -186,6 +205,13 @@ class Frontier:
     def _summed(self, terms: int) -> None:
         self.tally.longest_sum = max(self.tally.longest_sum, terms)
         self.tally.sums += 1
+
+
+def _joined(batches: list[Batch]) -> Batch:
+    """Empty `batches` into one."""
+    cells, masses = zip(*batches, strict=True)
+    batches.clear()
+    return np.concatenate(cells), np.concatenate(masses)
 
 
 def _split(batch: Batch, labels: Ints, places: Ints) -> Iterator[tuple[int, Batch]]:

@@ -12,96 +12,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from flint import fmpz, fmpz_mat
+from flint import fmpz
 
 from probcalc import limits
 from probcalc.core import progress
+from probcalc.core.block import Block, Shape
 from probcalc.core.chain import Chain, components
 from probcalc.core.numbers import fraction
 from probcalc.core.scale import common_multiples
-
-# For each member of a component: its total, and its steps to members by their position.
-Shape = tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
-
-
-class Block:
-    """One distinct component matrix, inverted once however often it recurs.
-
-    Only a few `cut` states need the inverse. Without them no cycle is left, so the others follow in `order`.
-    """
-
-    def __init__(self, shape: Shape) -> None:
-        self.shape = shape
-        self.cut, self.order = _cut(shape)
-        self.diagonal = [fmpz(total - dict(steps).get(i, 0)) for i, (total, steps) in enumerate(shape)]
-        self.sources: list[list[tuple[int, fmpz]]] = [[] for _ in shape]
-        for i, (_, steps) in enumerate(shape):
-            for j, weight in steps:
-                if i != j:
-                    self.sources[j].append((i, fmpz(weight)))
-
-    @cached_property
-    def inverse(self) -> tuple[fmpz_mat, fmpz, fmpz]:
-        """The cut's columns of the inverse, their denominator, and a denominator for the whole inverse."""
-        size = len(self.shape)
-        if size == 1:
-            return fmpz_mat(1, 0), fmpz(1), self.diagonal[0]
-        matrix, picks = fmpz_mat(size, size), fmpz_mat(size, len(self.cut))
-        for j, sources in enumerate(self.sources):
-            matrix[j, j] = self.diagonal[j]
-            for i, weight in sources:
-                matrix[i, j] = -weight
-        for column, j in enumerate(self.cut):
-            picks[j, column] = 1
-        columns, denominator = matrix.solve(picks).numer_denom()
-        # Each later state divides once more, by its own diagonal.
-        depth = [fmpz(1)] * size
-        whole = fmpz(1)
-        for j in self.order:
-            for i, _ in self.sources[j]:
-                depth[j] = depth[j].lcm(depth[i])
-            depth[j] *= self.diagonal[j]
-            whole = whole.lcm(depth[j])
-        return columns, denominator, (denominator * whole).gcd(matrix.det())
-
-    def solve(self, inflow: list[fmpz]) -> list[fmpz]:
-        found = list(inflow)
-        if self.cut:
-            columns, denominator, _ = self.inverse
-            for j, value in zip(self.cut, (fmpz_mat([inflow]) * columns).entries(), strict=True):
-                found[j] = value // denominator
-        for j in self.order:
-            value = inflow[j]
-            for i, weight in self.sources[j]:
-                value += found[i] * weight
-            found[j] = value // self.diagonal[j]
-        return found
-
-
-def _cut(shape: Shape) -> tuple[list[int], list[int]]:
-    """A small set of states that breaks every cycle, by greedy choice, and an order for the rest."""
-    after = {i: {j for j, _ in steps if j != i} for i, (_, steps) in enumerate(shape)}
-    before: dict[int, set[int]] = {i: set() for i in after}
-    for i, targets in after.items():
-        for j in targets:
-            before[j].add(i)
-    cut: list[int] = []
-    first: list[int] = []
-    last: list[int] = []
-    while after:
-        if free := [i for i in after if not before[i]]:
-            first += free
-        elif free := [i for i in after if not after[i]]:
-            last += free
-        else:
-            free = [max(after, key=lambda i: len(before[i]) * len(after[i]))]
-            cut += free
-        for i in free:
-            for j in after.pop(i):
-                before[j].discard(i)
-            for j in before.pop(i):
-                after[j].discard(i)
-    return cut, first + last[::-1]
 
 
 class Part(NamedTuple):
@@ -124,6 +42,10 @@ class Solver:
         self.chain = chain
         self.blocks: dict[Shape, Block] = {}
         self.parts = [self._part(members) for members in components(chain)]
+        self.home = [0] * len(chain.rows)
+        for number, part in enumerate(self.parts):
+            for state in part.members:
+                self.home[state] = number
 
     def _part(self, members: list[int]) -> Part:
         limits.enforce(len(members), limits.EXACT_CYCLE, "states in one cycle", "ask for a tolerance instead")
@@ -162,12 +84,11 @@ class Solver:
         for done, block in enumerate(self.blocks.values()):
             progress.report("Inverting cycles", done / len(self.blocks))
             _ = block.inverse
-        home = [0] * len(self.chain.rows)
-        for number, part in enumerate(self.parts):
-            for state in part.members:
-                home[state] = number
+        home = self.home
         later = [{home[t] for s in part.members for t in self.chain.rows[s].steps} for part in self.parts]
-        return common_multiples([block.inverse[2] if block else fmpz(1) for _, block in self.parts], later)
+        return common_multiples(
+            [block.inverse.denominator if block else fmpz(1) for _, block in self.parts], later
+        )
 
     def solve(self) -> Absorption:
         """One forward solve gives every mark and the mean of laps; a second gives their variance."""
@@ -196,7 +117,7 @@ class Solver:
         self, sources: dict[int, fmpz], marks: dict[Hashable, fmpz] | None, task: str
     ) -> tuple[dict[int, fmpz], dict[int, fmpz]]:
         """The visits to each state that opens a lap, and the flow into closed components."""
-        rows, opens = self.chain.rows, self.chain.opens
+        rows, opens, home = self.chain.rows, self.chain.opens, self.home
         zero = fmpz(0)
         flow = [zero] * len(rows)
         for state in list(sources):
@@ -209,14 +130,14 @@ class Solver:
                 continue
             progress.report(task, number / len(self.parts))
             for state, share in zip(members, block.solve([flow[state] for state in members]), strict=True):
+                flow[state] = zero
                 total, steps, events = rows[state]
                 if opens[state]:
                     opened[state] = share * total
                 for target, weight in steps.items():
-                    flow[target] += share * weight
+                    if home[target] != number:
+                        flow[target] += share * weight
                 if marks is not None:
                     for mark, weight in events.items():
                         marks[mark] += share * weight
-            for state in members:
-                flow[state] = zero
         return opened, trapped

@@ -8,7 +8,7 @@ from probcalc.core.chain import Chain
 
 
 class Lap(NamedTuple):
-    """Weights over `total`, which is a multiple of the lap before's."""
+    """Weights over `total`."""
 
     total: int
     marks: dict[Hashable, int]  # set off during this lap
@@ -34,13 +34,15 @@ def laps(chain: Chain, can_leave: Sequence[bool], wanted: Collection[Hashable]) 
     for state, weight in rows[0].steps.items():
         flow[state] = weight
     while True:
-        held = {state: flow[state] * factor for state in openers}
+        # The factor allows for the rarest step, so most of it is spare by now.
+        common = math.gcd(total, *(flow[state] for state in openers))
+        held = {state: flow[state] // common * factor for state in openers if flow[state]}
         flow = [0] * len(rows)
-        total *= factor
+        total = total // common * factor
         marks = dict.fromkeys(wanted, 0)
         steps_taken = len(order)
         for state in order:
-            if mass := held[state] if opens[state] else flow[state]:
+            if mass := held.get(state) if opens[state] else flow[state]:
                 share = mass // rows[state].total
                 steps_taken += len(rows[state].steps)
                 for target, weight in rows[state].steps.items():

@@ -4,7 +4,7 @@ A step reads and writes only a few columns. States that agree on all the others 
 matrix, so a sparse product both applies the step and merges what it makes, with no sort of the results.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,8 +99,8 @@ class Product:
         )
         self.matrix.sum_duplicates()
 
-    def results(self, floor: float) -> Iterator[tuple[Ints, Ints, Floats]]:
-        """Batches of the results with mass of at least `floor`: their rest, column and mass."""
+    def results(self, floor: Callable[[], float]) -> Iterator[tuple[Ints, Ints, Floats]]:
+        """Batches of the results with mass of at least `floor()`, which may rise: rest, column, mass."""
         starts = self.starts
         cuts = np.unique(np.searchsorted(starts, [*range(0, starts[-1], _CHUNK), starts[-1]]))
         for first, last in zip(cuts, cuts[1:], strict=False):
@@ -114,7 +114,7 @@ class Product:
                 shape=(last - first, self.matrix.shape[0]),
             )
             made = states @ self.matrix
-            kept = np.flatnonzero(made.data >= floor)
+            kept = np.flatnonzero(made.data >= floor())
             if len(kept):
                 counts = np.diff(np.searchsorted(kept, made.indptr))
                 yield (

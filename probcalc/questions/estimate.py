@@ -18,7 +18,7 @@ from probcalc.results import CombatantEstimate, FightEstimate
 _SEED = 1
 _CONFIDENCE = 0.99
 _TRIALS = 20_000
-_TURNS = 1_200_000  # a limit on work, so that long fights get fewer trials
+_TURNS = 900_000  # a limit on work, so that long fights get fewer trials
 _FEWEST_TRIALS = 200
 
 
