@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from probcalc.questions.content import Listing, entries, new, show
     from probcalc.questions.fight import fight
     from probcalc.questions.odds import formula, odds
+    from probcalc.questions.simulate import simulate
     from probcalc.report.json import to_json
     from probcalc.results import Attack, Combatant, Fight, FightEstimate, Formula, Odds
+    from probcalc.verification.result import Verification
+    from probcalc.verification.verify import verify
 
 __version__ = "1.0.0"
 
@@ -28,6 +31,9 @@ _HOMES = {
     "questions.content": ("Listing", "entries", "new", "show"),
     "questions.fight": ("fight",),
     "questions.odds": ("formula", "odds"),
+    "questions.simulate": ("simulate",),
+    "verification.result": ("Verification",),
+    "verification.verify": ("verify",),
     "report.json": ("to_json",),
     "results": ("Attack", "Combatant", "Fight", "FightEstimate", "Formula", "Odds"),
 }
@@ -46,6 +52,7 @@ __all__ = [
     "Odds",
     "ProbcalcError",
     "Tail",
+    "Verification",
     "attack",
     "entries",
     "fight",
@@ -53,7 +60,9 @@ __all__ = [
     "new",
     "odds",
     "show",
+    "simulate",
     "to_json",
+    "verify",
 ]
 
 if not TYPE_CHECKING:

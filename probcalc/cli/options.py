@@ -79,3 +79,21 @@ action = click.option("--action", metavar="NAME", help="The card to use; in wild
 until = click.option(
     "--until", metavar="first-blood", help="End at the first wound: the side that takes it loses."
 )
+
+subject = together(
+    click.option("--pool", help="A log of this pool's rolls."),
+    click.option("--attack", nargs=2, metavar="ATTACKER TARGET", help="A log of these attacks."),
+    click.option("--fight", type=click.Path(), metavar="FILE", help="A log of this file's fights."),
+    click.option("--sides", nargs=2, metavar="HEROES FOES", help="A log of fights between these sides."),
+    action,
+    until,
+    written_pool,
+)
+
+
+def with_sides(flags: dict[str, Any]) -> dict[str, Any]:
+    """The library takes a fight as a file or as two sides, under one name."""
+    if sides := flags.pop("sides"):
+        file = [flags["fight"], *flags["file"]] if flags["fight"] else flags["file"]
+        return flags | {"fight": sides, "file": file}
+    return flags

@@ -43,7 +43,7 @@ def show(answer: "Answer", as_json: bool, text: Callable[[], Sequence[str]], by_
 
 
 @contextmanager
-def progress() -> Iterator[None]:
+def progress(wanted: bool = True) -> Iterator[None]:
     """Show a bar once the work has gone on long enough to need one."""
     from probcalc.core.progress import watching
 
@@ -64,5 +64,5 @@ def progress() -> Iterator[None]:
             bar.add_task(task, total=1.001)  # At its total, rich would stop the clock.
         bar.update(0, description=task, completed=min(done or 0, 1))
 
-    with ExitStack() as stack, watching(watch if sys.stderr.isatty() else None):
+    with ExitStack() as stack, watching(watch if wanted and sys.stderr.isatty() else None):
         yield

@@ -99,7 +99,7 @@ def _fallen(limit: int) -> int:
 def _results(wounds: Ints, changes: Ints, entries: Ints, limit: int) -> Ints:
     added, status, collapses, fatal = changes.T
     wounds = np.clip(wounds + added.take(entries), 0, limit)
-    results = np.where(
+    results: Ints = np.where(
         wounds == limit,
         (2 * limit + fatal).take(entries),
         (status * limit + _fallen(limit)).take(entries) + wounds,

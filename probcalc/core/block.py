@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from flint import fmpz, fmpz_mat, fmpz_poly
+from flint import fmpq_mat, fmpz, fmpz_mat, fmpz_poly
 
 # For each member of a component: its total, and its steps to members by their position.
 Shape = tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
@@ -65,7 +65,7 @@ class Block:
         self._sweep(values)
         columns = [-self._entering(j, values, -values[j] * self.diagonal[j]) for j in self.cut]
         system = fmpz_mat([[column[k] for column in columns] for k in range(size)])
-        matrix, divisor = system.inv().numer_denom()
+        matrix, divisor = fmpq_mat(system).inv().numer_denom()
         diagonals = math.prod((self.diagonal[j] for j in self.order), start=fmpz(1))
         determinant = system.det() * diagonals // self.spare**size
         return Inverse(matrix, divisor, determinant.gcd(divisor * self.spare))

@@ -50,7 +50,8 @@ def listed(
     below = sum(weight for value, weight in weights.counts.items() if value < rows.start)
     left = [total - passed for passed in accumulate(counts, initial=below)]
     return Distribution(
-        *moments,
+        mean=moments[0],
+        variance=moments[1],
         exactly=FrozenMap((value, fraction(n, total)) for value, n in zip(rows, counts, strict=True)),
         at_least=FrozenMap((value, fraction(n, total)) for value, n in zip(rows, left, strict=False)),
         tail=Tail(rows.stop, fraction(left[-1], total)) if left[-1] else None,

@@ -5,6 +5,7 @@ matrix, so a sparse product both applies the step and merges what it makes, with
 """
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,7 +104,7 @@ class Product:
         """Batches of the results with mass of at least `floor()`, which may rise: rest, column, mass."""
         starts = self.starts
         cuts = np.unique(np.searchsorted(starts, [*range(0, starts[-1], _CHUNK), starts[-1]]))
-        for first, last in zip(cuts, cuts[1:], strict=False):
+        for first, last in pairwise(cuts):
             held = slice(starts[first], starts[last])
             states = csr_array(
                 (

@@ -1,6 +1,6 @@
 """What every system offers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from random import Random
@@ -76,7 +76,10 @@ class Check(Protocol):
     def figure(self, name: str) -> Fraction | Distribution: ...
 
     def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
-        """The joint distribution of the named counts. One that can explode needs a clamp on that side."""
+        """The joint distribution of the named counts. One that can explode needs a clamp on that side.
+
+        Where symbols cancel, `gross successes` and the like name the counts before they do.
+        """
 
     def roll(self, random: Random) -> Mapping[str, int]:
         """One row of a log, from real faces."""
@@ -107,9 +110,41 @@ class Slip(NamedTuple):
     settings: Mapping[str, Any]
 
 
+class Rival(NamedTuple):
+    """A pool with one slip in it. The same slip has the same description in every pool."""
+
+    die: str | None
+    rule: str | None
+    description: str
+    check: Check
+
+
+class Refit(NamedTuple):
+    """A pool in which one kind of die has faces of unknown chance.
+
+    `law` takes those chances, and gives the joint distribution as an array over the clamped counts.
+    """
+
+    die: str
+    faces: Mapping[str, float]  # what they should be
+    law: Callable[[Any], Any]
+
+
+class Suspects(Protocol):
+    """What another program might do differently."""
+
+    def rivals(self, definitions: Definitions, check: Any) -> Iterator[Rival]: ...
+
+    def refits(self, check: Any, clamps: Mapping[str, tuple[int, int]]) -> Iterator[Refit]: ...
+
+    def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
+        """For these combatants: an attacker and its target, or everyone in a fight."""
+
+
 class System(Protocol):
     name: str
     schema: Schema
+    pool_columns: tuple[str, ...]  # of a log
     attack_columns: tuple[str, ...]
 
     def check(self, definitions: Definitions, request: Request) -> Check: ...
@@ -123,8 +158,7 @@ class System(Protocol):
     def die_named(self, definitions: Definitions, word: str) -> str | None:
         """The die that a word stands for, if any."""
 
-    def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
-        """What another program might do differently with these combatants."""
+    def suspects(self) -> Suspects: ...
 
     def summary(self, definitions: Definitions, name: str) -> str:
         """A combatant in one line, once it is known to be sound."""

@@ -34,7 +34,7 @@ def listed(definitions: Definitions, names: Names, place: Place) -> list[str]:
     if isinstance(names, str):
         limits.enforce(len(names), limits.TEXT, f"{place}: characters", "use counts, such as 3 orc")
         names = [names] if definitions.has("combatants", names) else re.split(r"[,+;]", names)
-    entries = []
+    entries: list[str] = []
     for item in filter(None, (name.strip() for name in names)):
         number = 1
         if not definitions.has("combatants", item) and (counted := _COUNTED.fullmatch(item)):

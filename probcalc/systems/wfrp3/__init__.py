@@ -1,10 +1,10 @@
 """Warhammer Fantasy Roleplay, 3rd edition. Each question imports only the rules that it needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from probcalc.files.definitions import Definitions
 from probcalc.results import Formula
-from probcalc.systems.interface import Check, Request, Slip, Staged, Strike
+from probcalc.systems.interface import Check, Request, Staged, Strike, Suspects
 from probcalc.systems.sides import Member
 from probcalc.systems.wfrp3 import notation, schema
 from probcalc.systems.wfrp3.check import check
@@ -13,6 +13,7 @@ from probcalc.systems.wfrp3.check import check
 class Wfrp3:
     name = "wfrp3"
     schema = schema.SCHEMA
+    pool_columns: tuple[str, ...] = ("successes", "boons", "comets", "stars", "delay", "exertion")
     attack_columns: tuple[str, ...] = ("hit", "wounds", "criticals")
 
     def check(self, definitions: Definitions, request: Request) -> Check:
@@ -37,10 +38,10 @@ class Wfrp3:
         found = notation.candidates(word, definitions.names("dice"))
         return found[0] if len(found) == 1 else None
 
-    def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
-        from probcalc.systems.wfrp3.slips import slips
+    def suspects(self) -> Suspects:
+        from probcalc.systems.wfrp3 import suspects
 
-        return slips(definitions, names, fight)
+        return suspects
 
     def summary(self, definitions: Definitions, name: str) -> str:
         from probcalc.systems.wfrp3.combatant import combatant

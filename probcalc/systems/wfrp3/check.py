@@ -45,6 +45,11 @@ def counts_of(comet: str, star: str) -> dict[str, Count]:
         "successes": dice.count(successes=1, challenges=-1, comets=int(comet == "success")),
         "boons": dice.count(boons=1, banes=-1, comets=as_boon, stars=-as_bane),
         "banes": dice.count(boons=-1, banes=1, comets=-as_boon, stars=as_bane),
+        "challenges": dice.count(successes=-1, challenges=1, comets=-int(comet == "success")),
+        "gross successes": dice.count(successes=1, comets=int(comet == "success")),
+        "gross challenges": dice.count(challenges=1),
+        "gross boons": dice.count(boons=1, comets=as_boon),
+        "gross banes": dice.count(banes=1, stars=as_bane),
     }
 
 
@@ -65,17 +70,17 @@ class BarePool:
         return dice.words(self.named)
 
     @cached_property
-    def _counts(self) -> dict[str, Count]:
+    def forms(self) -> dict[str, Count]:
         return counts_of(self.assumptions["comet"], self.assumptions["star"])
 
     def figure(self, name: str) -> Fraction | Distribution:
         if name in _AT_LEAST_ONE:
             return self.joint({_AT_LEAST_ONE[name]: (0, 1)}).chance(lambda point: point[0])
-        return self.pool.distribution(self._counts[name])
+        return self.pool.distribution(self.forms[name])
 
     def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
         bounds = [(0, 1) if name in ("delay", "exertion") else clamp for name, clamp in clamps.items()]
-        return self.pool.joint([self._counts[name] for name in clamps], bounds)
+        return self.pool.joint([self.forms[name] for name in clamps], bounds)
 
     def roll(self, random: Random) -> Mapping[str, int]:
         return dict(zip(dice.NET, dice.net(self.pool.roll(random)), strict=True))

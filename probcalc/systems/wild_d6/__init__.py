@@ -1,11 +1,11 @@
 """A d6 success pool with a Wild Die. Each question imports only the rules that it needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from probcalc.files.definitions import Definitions
 from probcalc.files.text import slug
 from probcalc.results import Formula
-from probcalc.systems.interface import Check, Request, Slip, Staged, Strike
+from probcalc.systems.interface import Check, Request, Staged, Strike, Suspects
 from probcalc.systems.sides import Member
 from probcalc.systems.wild_d6 import schema
 from probcalc.systems.wild_d6.check import check
@@ -14,6 +14,7 @@ from probcalc.systems.wild_d6.check import check
 class WildD6:
     name = "wild-d6"
     schema = schema.SCHEMA
+    pool_columns: tuple[str, ...] = ("successes", "exploded", "imploded")
     attack_columns: tuple[str, ...] = ("hit", "damage", "critical", "complication")
 
     def check(self, definitions: Definitions, request: Request) -> Check:
@@ -37,10 +38,10 @@ class WildD6:
     def die_named(self, definitions: Definitions, word: str) -> str | None:
         return "dice" if slug(word) in ("dice", "d", "d6") else None
 
-    def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
-        from probcalc.systems.wild_d6.slips import slips
+    def suspects(self) -> Suspects:
+        from probcalc.systems.wild_d6 import suspects
 
-        return slips(definitions, names, fight)
+        return suspects
 
     def summary(self, definitions: Definitions, name: str) -> str:
         from probcalc.systems.wild_d6.combatant import combatant

@@ -35,6 +35,7 @@ class Roll:
     wild_die: bool
     cancels: bool
     keep: int  # 1 keeps the better of two rolls, -1 the worse, and 0 rolls once
+    rerolls: int | None = None  # a limit on explosions, 0 or 1: no rule has one, but faulty rollers do
 
     @property
     def named(self) -> dict[str, int]:
@@ -99,7 +100,8 @@ class Roll:
         others = Pool((ordinary,)).joint([(1,)], [(None, None)])
         if not self.wild_die:
             return others.map(lambda point: Result(point[0], PLAIN))
-        further = Pool((ordinary, (d6(self.success_on, explodes=True), 1))).joint([(1,)], [(None, cap - 1)])
+        extra = (d6(self.success_on, explodes=self.rerolls is None), int(self.rerolls != 0))
+        further = Pool((ordinary, extra)).joint([(1,)], [(None, cap - 1)])
         counts: dict[Result, int] = {}
         for face in range(1, 7):
             wild = {1: IMPLODED, 6: EXPLODED}.get(face, PLAIN)

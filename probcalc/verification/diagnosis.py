@@ -1,0 +1,143 @@
+"""Rank what might be wrong with a program by how well each fault explains its log."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.special import xlogy
+
+from probcalc.core import progress
+from probcalc.core.sparse import Floats
+from probcalc.systems.interface import Refit
+from probcalc.verification.models import Law
+from probcalc.verification.reading import Sample
+from probcalc.verification.result import Suspect
+from probcalc.verification.statistics import Table, chi_square, likelihood, slip_tables
+
+_MISFIT = 1e-4  # a suspect under which the log is this unlikely does not explain it
+_ALIKE = 2e-4  # laws this close are the same fault under two names
+_MOST = 5
+_BEHIND = 10.0  # in log-likelihood: further behind the best than this is not worth naming
+
+
+class _Candidate(NamedTuple):
+    die: str | None
+    rule: str | None
+    description: str
+    laws: list[Law]
+    fitted: int = 0
+
+
+def suspects(samples: Sequence[Sample]) -> tuple[list[Suspect], Suspect | None]:
+    """Those that fit the log, likeliest first; and if none does, the nearest that at least helps."""
+    tables = slip_tables(samples)
+    rows = sum(float(t.counts.sum()) for t in tables)
+    scored: list[tuple[float, _Candidate]] = []
+    for candidate in (*_slips(tables), *_refitted(tables)):
+        gain = sum(
+            likelihood(t.counts, _likely(law)) - likelihood(t.counts, _likely(t.law))
+            for t, law in zip(tables, candidate.laws, strict=True)
+        )
+        # Schwarz's charge for each fitted number, so that a refit must beat a plain slip clearly.
+        gain -= candidate.fitted * math.log(rows) / 2
+        twins = (
+            score
+            for score, other in scored
+            if other.fitted == candidate.fitted and _alike(other.laws, candidate.laws)
+        )
+        scored.append((next(twins, gain), candidate))
+    helping = sorted(
+        (pair for pair in scored if pair[0] > 1 and not _alike(pair[1].laws, [t.law for t in tables], 1e-9)),
+        key=lambda pair: -pair[0],
+    )
+    found = [
+        (Suspect(description=c.description, die=c.die, rule=c.rule, log_ratio=round(gain, 2)), c)
+        for gain, c in helping
+        if gain > helping[0][0] - _BEHIND
+    ]
+    fitting = [suspect for suspect, candidate in found if _fits(tables, candidate)]
+    return fitting[:_MOST], found[0][0] if found and not fitting else None
+
+
+def _likely(law: Law) -> Floats:
+    return law.low / max(1 - law.unknown, 1e-9)
+
+
+def _alike(first: Sequence[Law], second: Sequence[Law], within: float = _ALIKE) -> bool:
+    return all(
+        np.abs(a.low - b.low).sum() < within + a.unknown + b.unknown
+        for a, b in zip(first, second, strict=True)
+    )
+
+
+def _fits(tables: Sequence[Table], candidate: _Candidate) -> bool:
+    pairs = [(t.counts, law) for t, law in zip(tables, candidate.laws, strict=True)]
+    if any(counts[law.high < 1e-13].any() for counts, law in pairs):
+        return False
+    p_values = [chi_square(pairs, candidate.fitted)]
+    for kept in range(min(counts.ndim for counts, _ in pairs)):
+
+        def alone(array: Floats, kept: int = kept) -> Floats:
+            return array.sum(axis=tuple(axis for axis in range(array.ndim) if axis != kept))  # type: ignore[no-any-return]
+
+        p_values.append(
+            chi_square([(alone(c), Law(alone(w.low), alone(w.high), w.unknown)) for c, w in pairs])
+        )
+    return all(p is None or p > _MISFIT for p in p_values)
+
+
+def _slips(tables: Sequence[Table]) -> Iterator[_Candidate]:
+    found: dict[str, _Candidate] = {}
+    for place, (sample, axes, _, _) in enumerate(tables):
+        for die, rule, description, model in sample.model.others:
+            # In a pool where a slip cannot be made, the log should be as the rules say.
+            candidate = found.setdefault(
+                description, _Candidate(die, rule, description, [t.law for t in tables])
+            )
+            candidate.laws[place] = model.law(axes)
+    yield from found.values()
+
+
+def _refitted(tables: Sequence[Table]) -> Iterator[_Candidate]:
+    by_die: dict[str, dict[int, Refit]] = {}
+    for place, (sample, axes, _, _) in enumerate(tables):
+        for refit in sample.model.refits(axes):
+            own = by_die.setdefault(refit.die, {})
+            if all(refit.faces == other.faces for other in own.values()):
+                own[place] = refit
+    for done, (die, refits) in enumerate(by_die.items()):
+        progress.report(f"Refitting the {die} die", done / len(by_die))
+        faces = next(iter(refits.values())).faces
+        chances = _fit(
+            np.array(list(faces.values())), [(tables[place].counts, r) for place, r in refits.items()]
+        )
+        laws = [t.law for t in tables]
+        for place, refit in refits.items():
+            laws[place] = Law(*[refit.law(chances)] * 2)
+        gaps = sorted(zip(faces.items(), chances, strict=True), key=lambda pair: -abs(pair[1] - pair[0][1]))
+        # A blank only takes up what the other faces leave, so it is named last.
+        gaps = [gap for gap in gaps if gap[0][0] not in ("blank", "failure")]
+        shown = [gap for gap in gaps if abs(gap[1] - gap[0][1]) >= 0.04][:3] or gaps[:1]
+        words = "; ".join(f"{face} about {seen:.0%}, should be {due:.0%}" for (face, due), seen in shown)
+        yield _Candidate(die, None, f"{die}{' die' * (die != 'd6')}: {words}", laws, len(faces) - 1)
+
+
+def _fit(start: Floats, logs: Sequence[tuple[Floats, Refit]]) -> Floats:
+    """The chances of a die's faces with the greatest likelihood: least squares on deviance residuals."""
+
+    def residuals(weights: Floats) -> Floats:
+        found = [np.array([weights.sum() - 1])]
+        for counts, refit in logs:
+            law, seen = refit.law(weights / weights.sum()), counts > 0
+            observed = np.append(counts[seen], 0)
+            expected = counts.sum() * (np.append(law[seen], law[~seen].sum()) + 1e-12)
+            deviance = 2 * (xlogy(observed, observed / expected) - observed + expected)
+            found.append(np.sign(observed - expected) * np.sqrt(np.maximum(deviance, 0)))
+        return np.concatenate(found)
+
+    fitted: Floats = least_squares(
+        residuals, np.maximum(start, 0.01), bounds=(1e-6, 2), ftol=1e-5, max_nfev=25
+    ).x
+    return fitted / float(fitted.sum())

@@ -1,0 +1,119 @@
+"""Objects one at a time from JSON Lines, a JSON list, or a list inside one object, in constant memory."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from probcalc import limits
+from probcalc.errors import InputError, quoted
+
+_GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```)[^\n]*\n|(?://|#|```)[^\n]*\Z)*")
+_WRAPPER = re.compile(
+    r'"(?:rows|rolls|results|trials|data|log|records|entries|attacks|fights)"\s*:\s*(?=\[\s*\{)',
+    re.IGNORECASE,
+)
+_CHUNK = 1 << 16
+
+
+class _Repeated(ValueError):
+    pass
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise _Repeated
+    return found
+
+
+class _Reader:
+    def __init__(self, text: IO[str], label: str) -> None:
+        self.text, self.label = text, label
+        self.buffer, self.place, self.line = "", 0, 1
+        self.decode = json.JSONDecoder(object_pairs_hook=_object).raw_decode
+
+    def more(self, size: int = _CHUNK) -> bool:
+        chunk = self.text.read(size)
+        self.buffer, self.place = self.buffer[self.place :] + chunk, 0
+        return bool(chunk)
+
+    def move(self, place: int) -> None:
+        self.line += self.buffer.count("\n", self.place, place)
+        self.place = place
+
+    def peek(self) -> str:
+        """The next character that matters, or nothing at the end."""
+        while True:
+            end = _GAP.match(self.buffer, self.place).end()  # type: ignore[union-attr]
+            # A gap that nears the end of the buffer may be the start of a comment.
+            if (
+                end + 3 < len(self.buffer)
+                or len(self.buffer) - self.place > limits.LOG_LINE
+                or not self.more()
+            ):
+                self.move(_GAP.match(self.buffer, self.place).end())  # type: ignore[union-attr]
+                return self.buffer[self.place : self.place + 1]
+
+    def error(self, problem: str) -> InputError:
+        text = self.buffer[self.place : self.place + 100].partition("\n")[0]
+        return InputError(f"{self.label}: line {self.line}: {quoted(text)} {problem}")
+
+    def value(self) -> Any:
+        while True:
+            try:
+                found, end = self.decode(self.buffer, self.place)
+            except _Repeated:
+                raise self.error("has one key twice; keep one") from None
+            except json.JSONDecodeError as error:
+                if len(self.buffer) - self.place < limits.LOG_LINE and self.more():
+                    continue
+                raise self.error(f"is not JSON ({error.msg}); mend that row or remove it") from None
+            except (ValueError, RecursionError):
+                raise self.error("has a number or a nesting past any limit; mend that row") from None
+            self.move(end)
+            return found
+
+    def wrapper(self) -> bool:
+        """If the rows are a list inside one object, step up to that list."""
+        self.more(limits.LOG_LINE)
+        found = _WRAPPER.search(self.buffer, self.place)
+        if (
+            found is None
+            or self._end(self.buffer[self.place : found.end()] + "0}") != found.end() - self.place + 2
+        ):
+            return False
+        end = self._end(self.buffer[self.place :])
+        if end is not None and self.buffer[self.place + end :].strip(" \t\n`"):
+            return False  # It is one row of many, with a list of its own.
+        self.move(found.end())
+        return True
+
+    def _end(self, text: str) -> int | None:
+        """Where the value that `text` begins with ends, if it does."""
+        try:
+            return self.decode(text)[1]
+        except (ValueError, RecursionError):
+            return None
+
+
+def json_rows(text: IO[str], label: str) -> Iterator[tuple[int, Any]]:
+    reader = _Reader(text, label)
+    wrapped = reader.peek() == "{" and reader.wrapper()
+    listed = reader.peek() == "["
+    reader.place += listed
+    while (first := reader.peek()) and not (listed and first == "]"):
+        if first != "{":
+            raise reader.error('is not an object; write each row like {"successes": 2}')
+        line = reader.line
+        yield line, reader.value()
+    if listed and not first:
+        raise InputError(
+            f"{label}: line {reader.line}: the list never ends, so the log was cut short; write it again"
+        )
+    reader.place += listed
+    if wrapped:
+        reader.buffer, reader.place = '{"": 0' + reader.buffer[reader.place :], 0
+        reader.value()
+    if reader.peek():
+        raise reader.error("comes after the end of the list; give one list, or one object a line")

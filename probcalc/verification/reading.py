@@ -1,0 +1,278 @@
+"""What a log's columns mean: gross or net, counts or flags."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from probcalc.combat.game import ENDINGS, ENDLESS
+from probcalc.core.sparse import Floats
+from probcalc.errors import InputError, quoted
+from probcalc.verification.models import Axes, Axis, Model, spread
+from probcalc.verification.result import ColumnReading
+from probcalc.verification.tally import OPPOSITES, Seen, Stratum, Tally
+
+_ALWAYS_FLAGS = ("delay", "exertion", "exploded", "imploded")  # several count as one
+_YES_OR_NO = ("hit", "critical", "complication")
+_FAR = 10**15
+
+
+class Variable(NamedTuple):
+    """One of a model's counts, and how to get it from a tallied outcome."""
+
+    name: str
+    label: str
+    source: str
+    sign: int = 1
+    floor: int = -_FAR
+    ceiling: int = _FAR
+
+
+@dataclass
+class Sample:
+    """The rows of one pool, attack or fight. Each outcome has a value for each of `axes`."""
+
+    model: Model
+    axes: Axes
+    outcomes: Seen = field(default_factory=Seen)
+    gross: dict[Axis, Seen] = field(default_factory=dict)  # counts before cancelling, each on its own
+
+    @property
+    def rows(self) -> int:
+        return sum(self.outcomes.rows.values())
+
+    def seen(self, axes: Axes) -> Seen:
+        if axes[0] in self.gross:
+            return self.gross[axes[0]]
+        places = [[own.name for own in self.axes].index(axis.name) for axis in axes]
+        found = Seen()
+        for outcome, rows in self.outcomes.rows.items():
+            found.add(tuple([outcome[place] for place in places]), rows, self.outcomes.lines[outcome])
+        return found
+
+    def counts(self, axes: Axes) -> Floats:
+        seen = self.gross.get(axes[0], self.outcomes).rows
+        names = [axis.name for axis in (axes if axes[0] in self.gross else self.axes)]
+        points = np.array(list(seen), dtype=np.int64)[:, [names.index(axis.name) for axis in axes]]
+        return spread(axes, points, list(seen.values()))  # type: ignore[arg-type]
+
+
+class Reading:
+    def __init__(self, tally: Tally, models: Mapping[str, Model], counts: str | None, need: int) -> None:
+        self.tally, self.models, self.counts, self.need = tally, models, counts, need
+        self.variables: list[Variable] = []
+        self.readings: dict[str, str] = {
+            "count": "how many trials the row stands for",
+            "pool": "the pool rolled",
+        }
+        self.gross: list[str] = []
+        self.add_righteous = False
+        pairs = {
+            symbol: opposite for opposite, symbol in OPPOSITES.items() if opposite in tally.headers.names
+        }
+        if counts is not None and not pairs:
+            raise InputError("--counts has no meaning here, where no symbol cancels another; leave it out")
+        for name in tally.names:
+            if name in pairs:
+                self._pair(name, pairs[name])
+            elif name in tally.columns and name != "righteous":
+                self._single(name)
+        if "righteous" in tally.columns and self.add_righteous:
+            self.readings["righteous"] = "added to successes, which leave them out"
+
+    def _values(self, name: str) -> set[int]:
+        tally = self.tally
+        if name in next(iter(tally.strata.values())).alone:
+            return {value for stratum in tally.strata.values() for value in stratum.alone[name].rows}
+        place = tally.names.index(name)
+        return {outcome[place] for stratum in tally.strata.values() for outcome in stratum.outcomes.rows}
+
+    def _is_flag(self, name: str) -> bool:
+        binary = self._values(name) <= {0, 1}
+        if name in self.tally.worded and not binary:
+            problem = f"column {quoted(self.tally.columns[name].header)} mixes true or false with counts"
+            raise self.tally.error(self.tally.worded[name], f"{problem}; write it one way")
+        return name in self.tally.worded or (binary and self.tally.columns[name].maybe_flag)
+
+    def _single(self, name: str) -> None:
+        if name == "passed" or (name == "successes" and self._is_flag(name)):
+            self.variables.append(Variable("successes", "passed", name))
+            self.readings[name] = "yes or no: whether the check passed"
+        elif name in _YES_OR_NO or name == "winner":
+            self.variables.append(Variable(name, name, name))
+            self.readings[name] = "the winning side" if name == "winner" else "yes or no"
+        elif name in _ALWAYS_FLAGS or (name in ("comets", "stars", "criticals") and self._is_flag(name)):
+            self.variables.append(Variable(name, name, name, ceiling=1))
+            self.readings[name] = (
+                "yes or no" if self._values(name) <= {0, 1} else "a count; several count as one"
+            )
+        else:
+            if self._is_flag(name) and name in self.tally.worded:
+                raise self.tally.error(self.tally.worded[name], f"{name} is true or false; give the number")
+            self.variables.append(Variable(name, name, name))
+            self.readings[name] = "a count"
+
+    def _pair(self, symbol: str, opposite: str) -> None:
+        tally = self.tally
+        present = [name for name in (symbol, opposite) if name in tally.columns]
+        if present == ["successes"] and self._is_flag(symbol):
+            self._single(symbol)
+            return
+        for name in tally.worded.keys() & present:
+            raise tally.error(
+                tally.worded[name],
+                f"{name} is true or false; give the number, or ignore it with --column {name}=",
+            )
+        if len(present) == 2:
+            self._both(symbol, opposite)
+        elif present:
+            self._alone(present[0], opposite if present[0] == symbol else symbol, symbol)
+
+    def _both(self, symbol: str, opposite: str) -> None:
+        tally = self.tally
+        if self.counts == "net" and symbol in tally.both:
+            raise tally.error(
+                tally.both[symbol],
+                f"it has both {symbol} and {opposite}, so they are not net; leave out --counts net",
+            )
+        if (
+            min(self._values(symbol)) < 0
+            and symbol not in tally.both
+            and 0 in self._values(opposite)
+            and (
+                sum(n for s in tally.strata.values() for v, n in s.alone[symbol].rows.items() if v < 0)
+                > tally.rows / 100
+            )
+        ):
+            raise InputError(
+                f"{tally.records.label}: {symbol} go below 0, yet there is a column of {opposite} too; "
+                f"if {symbol} are net already, ignore it with --column {opposite}="
+            )
+        gross = self.counts == "gross" or (self.counts is None and symbol in tally.both)
+        self.add_righteous |= gross and symbol == "successes" and tally.uncounted_righteous
+        self.gross += [
+            name for name in (symbol, opposite) if gross and not (name == "successes" and self.add_righteous)
+        ]
+        self.variables.append(Variable(symbol, f"net {symbol}", symbol))
+        self.readings[symbol] = (
+            f"a gross count, before {opposite} cancel it" if gross else "a net count, floored at 0"
+        )
+        self.readings[opposite] = "a gross count" if gross else "a net count, floored at 0"
+
+    def _alone(self, name: str, other: str, source: str) -> None:
+        tally, sign = self.tally, 1 if name == source else -1
+        signed = min(self._values(name)) < 0
+        net = {"net": True, "gross": False, None: signed or tally.columns[name].net}[self.counts]
+        cancels = any(self._chance(model, f"gross {other}", 1, _FAR) for model in self.models.values())
+        if net is None:
+            net = self._seems_net(name) if cancels else True
+        if not net:
+            self.add_righteous |= name == "successes" and tally.uncounted_righteous
+            self.variables.append(Variable(f"gross {name}", f"gross {name}", source, sign))
+            self.readings[name] = f"a gross count, with no {other} taken off"
+        else:
+            floored = cancels and not signed
+            self.variables.append(Variable(name, f"net {name}", source, sign, 0 if floored else -_FAR))
+            self.readings[name] = (
+                "a net count, floored at 0"
+                if floored
+                else "a net count, with a sign"
+                if signed
+                else "a count"
+            )
+
+    def _seems_net(self, name: str) -> bool:
+        """Whether a column with no opposite and no negative value is net. Only evidence decides it."""
+        tally = self.tally
+        if any(min(self._values(symbol)) < 0 for symbol in ("successes", "boons") if symbol in tally.columns):
+            return True
+        if tally.both:
+            return False
+        negatives = net = gross = 0.0
+        for pool, stratum in tally.strata.items():
+            model, seen = self.models[pool], stratum.alone[name].rows
+            negatives += sum(seen.values()) * self._chance(model, name, -_FAR, -1)
+            for value, rows in seen.items():
+                net += rows * np.log(self._chance(model, name, value, value) + 1e-12)
+                gross += rows * np.log(self._chance(model, f"gross {name}", value, value) + 1e-12)
+        # So few negatives were due that their absence says nothing, and the values rule gross counts out.
+        if negatives < 10 and net > gross + 5:
+            return True
+        raise InputError(
+            f"{tally.records.label}: column {quoted(tally.columns[name].header)} is never negative and has no opposite, "
+            "so it could be gross, or net and floored at 0; say which with --counts gross or --counts net"
+        )
+
+    @staticmethod
+    def _chance(model: Model, name: str, low: int, high: int) -> float:
+        axis = model.axis(name)
+        values = np.arange(axis.low, axis.high + 1)
+        return float(model.law((axis,)).low[(low <= values) & (values <= high)].sum())
+
+    @property
+    def columns(self) -> tuple[ColumnReading, ...]:
+        tally = self.tally
+        return tuple(
+            ColumnReading(
+                column.header,
+                name,
+                self.readings[name] + "; 0 where it is left out" * (name in tally.absent and name != "pool"),
+            )
+            for name, column in tally.columns.items()
+            if name in self.readings
+        )
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        used = {column.header for column in self.columns}
+        return tuple(header for header in self.tally.seen_headers if header and header not in used)
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return [variable.label for variable in self.variables]
+
+    def samples(self) -> list[Sample]:
+        """One for each distinct model, the largest first."""
+        found: dict[int, Sample] = {}
+        for pool, stratum in self.tally.strata.items():
+            model = self.models[pool]
+            sample = found.setdefault(
+                id(model), Sample(model, tuple(self._axis(model, v) for v in self.variables))
+            )
+            self._fill(sample, stratum)
+        return sorted(found.values(), key=lambda sample: -sample.rows)
+
+    def _axis(self, model: Model, variable: Variable) -> Axis:
+        if variable.label == "passed":
+            return Axis("successes", self.need - 1, self.need)
+        name, low, high = model.axis(variable.name)
+        if variable.ceiling == 1:
+            return Axis(name, 0, 1)
+        return Axis(name, max(low, variable.floor), max(high, variable.floor + 1))
+
+    def _fill(self, sample: Sample, stratum: Stratum) -> None:
+        names = self.tally.names
+        for outcome, rows in stratum.outcomes.rows.items():
+            values, line = dict(zip(names, outcome, strict=True)), stratum.outcomes.lines[outcome]
+            if self.add_righteous:
+                values["successes"] += values["righteous"]
+            if values.get("winner") == ENDINGS.index(ENDLESS):
+                values["rounds"] = _FAR
+            point = []
+            for variable in self.variables:
+                value = variable.sign * values[variable.source]
+                if (variable.label == "passed" and value not in (0, 1)) or (
+                    variable.ceiling == 1 and value < 0
+                ):
+                    raise self.tally.error(
+                        line, f"{variable.label} is {value}; write 0 or 1, or true or false"
+                    )
+                point.append(
+                    value + self.need - 1 if variable.label == "passed" else min(value, variable.ceiling)
+                )
+            sample.outcomes.add(tuple(point), rows, line)
+        for name in self.gross:
+            seen = sample.gross.setdefault(sample.model.axis(f"gross {name}"), Seen())
+            for value, rows in stratum.alone[name].rows.items():
+                seen.add((value,), rows, stratum.alone[name].lines[value])

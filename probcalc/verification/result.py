@@ -1,0 +1,72 @@
+"""What `verify` finds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from probcalc.results import Answer
+
+
+@dataclass(frozen=True)
+class ColumnReading:
+    header: str
+    name: str
+    reading: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One test. It fails if `p_value` is below `alpha`, its share of the whole."""
+
+    name: str
+    p_value: float
+    alpha: float
+    passed: bool
+
+
+@dataclass(frozen=True)
+class Impossible:
+    line: int  # of the first such row
+    rows: int
+    outcome: str
+
+
+@dataclass(frozen=True)
+class Frequency:
+    outcome: str
+    observed: int
+    expected: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suspect:
+    """`log_ratio` is the log-likelihood that it gains over the true rules, less a charge for what was fitted."""
+
+    description: str
+    die: str | None = None
+    rule: str | None = None
+    log_ratio: float
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Verification(Answer):
+    """`detectable` is the error in a chance that these rows would catch four times in five.
+
+    `rows_needed` would make that 10 points; it is None if the fight's own bound is too wide for any number.
+    """
+
+    verdict: str
+    subject: str
+    rows: int
+    p_value: float
+    alpha: float
+    detectable: float
+    rows_needed: int | None
+    columns: tuple[ColumnReading, ...]
+    ignored: tuple[str, ...]
+    tests: tuple[Comparison, ...]
+    impossible: tuple[Impossible, ...]
+    frequencies: Mapping[str, tuple[Frequency, ...]]
+    suspects: tuple[Suspect, ...]
+
+    def __repr__(self) -> str:
+        return f"<Verification {self.verdict} rows={self.rows} p_value={self.p_value:.3g}>"

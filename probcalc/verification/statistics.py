@@ -1,0 +1,192 @@
+"""The tests of a log. Each has a share of alpha, so together they raise a false alarm at most that often."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import bdtrc, chdtrc, logsumexp, ndtr
+
+from probcalc.core.sparse import Floats, Ints
+from probcalc.errors import LimitError
+from probcalc.verification.models import Axes, Law
+from probcalc.verification.reading import Sample
+
+_FEWEST = 10  # rows expected in a cell; rarer cells are pooled
+_POWER = 0.8416  # standard errors for a chance of four in five
+_SHARES = {"joint": 0.2, "alone": 0.2, "mean": 0.2, "levels": 0.25, "slips": 0.15, "unforeseen": 0.05}
+_SPREAD = 4  # the fewest values for a test of the mean
+MOST_POOLS = 12  # slips are tried on this many of a log's pools
+SLIP_CELLS = 60_000
+
+
+class Table(NamedTuple):
+    """One sample's counts over some axes, beside their law."""
+
+    sample: Sample
+    axes: Axes
+    counts: Floats
+    law: Law
+
+
+class View(NamedTuple):
+    label: str
+    tables: list[Table]
+
+
+class Test(NamedTuple):
+    kind: str
+    name: str
+    p_value: float
+
+
+def table(sample: Sample, axes: Axes) -> Table:
+    return Table(sample, axes, sample.counts(axes), sample.model.law(axes))
+
+
+def views(samples: Sequence[Sample], labels: Sequence[str]) -> Iterator[View]:
+    """Each column alone, the first two together, then all together where that is small enough to work out."""
+    for place, label in enumerate(labels):
+        yield View(label, [table(s, (s.axes[place],)) for s in samples])
+    for place, axis in enumerate(samples[0].gross):
+        yield View(axis.name, [table(s, (list(s.gross)[place],)) for s in samples])
+    for size in sorted({2, len(labels)}) if len(labels) > 1 else ():
+        try:
+            tables = [table(s, s.axes[:size]) for s in samples]
+        except LimitError:
+            return
+        yield View(" by ".join(labels[:2]) if size == 2 else "all columns together", tables)
+
+
+def pooled(expected: Floats) -> Ints:
+    """A group for each cell: its own, or one shared with the rare cells next to it."""
+    rare = expected < _FEWEST
+    groups = np.cumsum(~rare) - 1
+    total = expected[rare].sum()
+    if total < _FEWEST:
+        groups[rare] = groups[np.where(rare, np.inf, expected).argmin()] if not rare.all() else 0
+        return groups
+    # A rare cell is smaller than half a stride, so every stride gathers at least `_FEWEST`.
+    strides = max(1, int(total / (2 * _FEWEST)))
+    passed = (np.cumsum(expected[rare]) / total * strides).astype(int)
+    groups[rare] = (~rare).sum() + np.minimum(passed, strides - 1)
+    return groups
+
+
+def chi_square(pairs: Sequence[tuple[Floats, Law]], fitted: int = 0) -> float | None:
+    """Pearson's test, against the chances within the bounds that are kindest to the log."""
+    statistic, freedom = 0.0, -fitted
+    for counts, law in pairs:
+        rows = counts.sum()
+        groups = pooled(rows * law.low.ravel())
+        observed, low, high = (np.bincount(groups, array.ravel()) for array in (counts, law.low, law.high))
+        expected = np.clip(observed, rows * low, rows * np.minimum(high, low + law.unknown))
+        if len(observed) > 1:
+            statistic += float(((observed - expected) ** 2 / expected).sum())
+            freedom += len(observed) - 1
+    return float(chdtrc(freedom, statistic)) if freedom > 0 else None
+
+
+def _mean(tables: Sequence[Table]) -> float | None:
+    gap = variance = slack = skew = 0.0
+    for _, _, counts, law in tables:
+        values, rows = np.arange(len(counts)), counts.sum()
+        centred = values - values @ law.low
+        gap += centred @ counts
+        variance += rows * (centred**2 @ law.low + law.unknown * len(values) ** 2)
+        skew += rows * (centred**3 @ law.low)
+        slack += rows * law.unknown * len(values)
+    # The normal curve fits a total only when it is wide and nearly symmetric.
+    if variance < 25 or abs(skew) > 0.15 * variance**1.5:
+        return None
+    return float(2 * ndtr(-max(0.0, abs(gap) - slack - 0.5) / math.sqrt(variance)))
+
+
+def _levels(tables: Sequence[Table]) -> float:
+    """The largest gap in any chance of "at least k", by the Dvoretzky-Kiefer-Wolfowitz inequality."""
+    first, last = min(t.axes[0].low for t in tables), max(t.axes[0].high for t in tables)
+    gaps = np.zeros(last - first + 1)
+    for _, (axis,), counts, law in tables:
+        gaps[axis.low - first : axis.high - first + 1] += counts - counts.sum() * law.low
+    rows = sum(t.counts.sum() for t in tables)
+    largest = max(0.0, float(np.abs(np.cumsum(gaps)).max() / rows) - tables[0].law.unknown)
+    return min(1.0, _factor(len(tables)) * math.exp(-2 * rows * largest**2))
+
+
+def _factor(pools: int) -> float:
+    """Rows that are not all alike cost the inequality a factor of e."""
+    return 2 if pools == 1 else 2 * math.e
+
+
+def likelihood(counts: Floats, law: Floats) -> float:
+    """With a floor, so that one stray row cannot rule a suspect out."""
+    seen = counts > 0
+    return float(counts[seen] @ np.log(law[seen] + 1e-14))
+
+
+def slip_tables(samples: Sequence[Sample]) -> list[Table]:
+    """Tables small enough to work out for many slips: later columns become flags, and then go."""
+    tables = []
+    for sample in samples[:MOST_POOLS]:
+        axes = tuple(
+            a._replace(low=0, high=min(a.high, 3)) if a.name in ("comets", "stars") else a
+            for a in sample.axes
+        )
+        while len(axes) > 1 and math.prod(a.high - a.low + 1 for a in axes) > SLIP_CELLS // len(
+            samples[:MOST_POOLS]
+        ):
+            axes = axes[:-1]
+        tables.append(table(sample, axes))
+    return tables
+
+
+def _slips(samples: Sequence[Sample]) -> float:
+    """The mean likelihood ratio of the known slips. If the log is sound, it passes 1/p with chance below p."""
+    ratios: dict[str, float] = {}
+    for sample, axes, counts, law in slip_tables(samples):
+        seen = (counts > 0) & (law.low > 0)
+        for other in sample.model.others:
+            with np.errstate(divide="ignore"):
+                gain = counts[seen] @ np.log(other.model.law(axes).low[seen] / law.low[seen])
+            ratios[other.description] = ratios.get(other.description, 0.0) + float(gain)
+    mean = float(logsumexp(list(ratios.values()))) - math.log(len(ratios))
+    return math.exp(-max(0.0, mean))
+
+
+def tests(samples: Sequence[Sample], seen: Sequence[View], try_slips: bool) -> Iterator[Test]:
+    columns = len(samples[0].axes)
+    for place, (label, tables) in enumerate(seen):
+        single = len(tables[0].axes) == 1
+        p_value = chi_square([(t.counts, t.law) for t in tables])
+        if p_value is not None:
+            yield Test("alone" if single else "joint", label, p_value)
+        if place < columns:
+            yield Test("levels", f"{label}, cumulative", _levels(tables))
+            wide = max(np.count_nonzero(t.law.low) for t in tables) >= _SPREAD and label != "winner"
+            if wide and (p_value := _mean(tables)) is not None:
+                yield Test("mean", f"{label}, mean", p_value)
+    if try_slips:
+        yield Test("slips", "common slips", _slips(samples))
+    _, _, counts, law = seen[-1].tables[0]
+    if law.unknown:
+        # With a bound nothing is proven impossible, but what was never reached is at least very rare.
+        unreached = law.low == 0
+        chance = min(law.unknown, float(law.high[unreached].sum()))
+        found, rows = int(counts[unreached].sum()), int(counts.sum())
+        yield Test(
+            "unforeseen", "outcomes never reached", float(bdtrc(found - 1, rows, chance)) if found else 1.0
+        )
+
+
+def shares(done: Sequence[Test]) -> list[float]:
+    """Each test's part of alpha. Kinds that are absent leave theirs unspent, as they depend on the rows."""
+    kinds = [test.kind for test in done]
+    total = sum(
+        share for kind, share in _SHARES.items() if kind in kinds or kind not in ("slips", "unforeseen")
+    )
+    return [_SHARES[kind] / total / kinds.count(kind) for kind in kinds]
+
+
+def sensitivity(alpha: float, pools: int) -> float:
+    """Over the root of the rows: the error in a chance that a cumulative test catches four times in five."""
+    return math.sqrt(math.log(_factor(pools) / alpha) / 2) + _POWER / 2

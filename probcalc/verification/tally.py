@@ -1,0 +1,241 @@
+"""Count a log's rows by outcome. Memory grows with the distinct outcomes, not with the rows."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any
+
+from probcalc import limits
+from probcalc.core import progress
+from probcalc.errors import InputError, quoted
+from probcalc.files.text import FLAGS, number_cure, slug, whole_number
+from probcalc.verification.headers import MAYBE_COUNTS, Column, Headers, words
+from probcalc.verification.records import Records
+
+# Each of these is folded into its opposite at once, which is right for gross counts and for net ones.
+OPPOSITES = {"challenges": "successes", "banes": "boons"}
+_REMEMBERED = 4096  # spellings of rows, so that each is parsed once
+_EXPONENT = re.compile(r"[-+]?[0-9]{1,17}(\.[0-9]{1,17})?e[-+]?[0-9]{1,2}", re.IGNORECASE)
+_LARGEST = 10**15
+
+
+@dataclass
+class Seen:
+    """How often each value came, and the line where it first did."""
+
+    rows: Counter[Any] = field(default_factory=Counter)
+    lines: dict[Any, int] = field(default_factory=dict)
+
+    def add(self, value: Any, rows: int, line: int) -> None:
+        self.rows[value] += rows
+        self.lines[value] = min(line, self.lines.get(value, line))
+
+
+@dataclass
+class Stratum:
+    """The rows of one pool. An outcome has a value for each of `Tally.names`."""
+
+    outcomes: Seen = field(default_factory=Seen)
+    alone: dict[str, Seen] = field(default_factory=lambda: defaultdict(Seen))  # each column as it was written
+
+
+class Tally:
+    def __init__(self, records: Records, headers: Headers, winners: Mapping[str, int]) -> None:
+        self.records, self.headers, self.winners = records, headers, winners
+        self.names = [name for name in headers.names if name not in ("count", "pool", *OPPOSITES)]
+        self.strata: dict[str, Stratum] = defaultdict(Stratum)
+        self.columns: dict[str, Column] = {}
+        self.notes = records.notes
+        self.rows = self.lines = 0
+        self.worded: dict[str, int] = {}  # columns with true or false in them, and the first such line
+        self.both: dict[str, int] = {}  # symbols that share a row with their opposite
+        self.uncounted_righteous = False  # a row has more righteous successes than successes
+        self.absent: dict[str, int] = {}  # keys that some row leaves out
+        self.zero: set[str] = set()  # and keys that some row gives as 0
+        self.seen_headers: list[str] = []
+        self._pending: dict[Any, list[Any]] = {}
+        self._skipped: Counter[str] = Counter()
+        if records.header is None:
+            self._read_objects()
+        else:
+            self._read_table(records.header)
+        self._flush()
+        self._finish()
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.records.label}: {self.records.unit} {line}: {problem}")
+
+    def _choose(self) -> dict[int, Column]:
+        chosen = self.headers.choose(self.seen_headers, self.records.label)
+        for column in self.columns.values():
+            if column not in chosen.values():
+                raise InputError(
+                    f"{self.records.label}: a later row has another key for {column.name} than {quoted(column.header)}; "
+                    f"spell it one way, or pick one with --column {column.name}=HEADER"
+                )
+        self.columns = {column.name: column for column in chosen.values()}
+        return chosen
+
+    def _read_table(self, header: Sequence[str]) -> None:
+        self.seen_headers = [cell.strip() for cell in header]
+        chosen = self._choose()
+        pick: Callable[[Sequence[Any]], Any] = itemgetter(*chosen, next(iter(chosen)))
+        size, pending = len(header), self._pending
+        named = max(place + 1 for place, cell in enumerate(self.seen_headers) if cell)
+        for line, cells in self.records.rows:
+            entry = pending.get(pick(cells)) if len(cells) == size == named else None
+            if entry is not None:
+                entry[0] += 1
+                continue
+            text = [str(cell).strip() for cell in cells]
+            if not any(text) or text[0].startswith("```"):
+                self._skipped["empty"] += 1
+            elif [cell.lstrip("\ufeff") for cell in text] == self.seen_headers:
+                self._skipped["repeated header"] += 1
+            elif len(cells) < named or any(text[size:]) or (len(cells) != size and any(text[named:])):
+                cure = "quote any cell that holds the separator, such as 1,0"
+                raise self.error(line, f"the row has {len(cells)} cells but the header has {named}; {cure}")
+            else:
+                self._note(pick(cells), {column.name: cells[place] for place, column in chosen.items()}, line)
+
+    def _read_objects(self) -> None:
+        layouts: dict[tuple[str, ...], list[tuple[str, str]]] = {}
+        for line, row in self.records.rows:
+            if not isinstance(row, Mapping):
+                raise self.error(
+                    line, f'{quoted(row)} is not a mapping; give each row like {{"successes": 2}}'
+                )
+            if dict in map(type, row.values()):
+                row = self._flat(row, line)
+            if (keys := tuple(row)) not in layouts:
+                if new := [str(key) for key in keys if str(key) not in self.seen_headers]:
+                    limits.enforce(
+                        len(self.seen_headers) + len(new), 1000, "keys in a log", "write a row an object"
+                    )
+                    self.seen_headers += new
+                    self._choose()
+                if len(layouts) > _REMEMBERED:
+                    layouts.clear()
+                used = {column.header: name for name, column in self.columns.items()}
+                layouts[keys] = [(key, used[key]) for key in keys if key in used]
+            cells = {name: row[key] for key, name in layouts[keys]}
+            self._note(repr(cells), cells, line)
+
+    def _flat(self, row: Mapping[str, Any], line: int) -> dict[str, Any]:
+        """One level of nesting is opened up: {"symbols": {"boon": 1}}."""
+        flat = {key: value for key, value in row.items() if not isinstance(value, dict)}
+        for outer, inner in row.items():
+            if isinstance(inner, dict) and words(str(outer)) not in (["pool"], ["dice"], ["dice", "pool"]):
+                flat |= {f"{outer}.{key}" if key in flat else key: value for key, value in inner.items()}
+            elif isinstance(inner, dict):
+                flat["pool"] = ", ".join(f"{number} {die}" for die, number in inner.items())
+        return flat
+
+    def _note(self, spelling: Any, cells: Mapping[str, Any], line: int) -> None:
+        if spelling not in self._pending:
+            if len(self._pending) >= _REMEMBERED:
+                self._flush()
+                progress.report(f"Reading the log: {self.rows:,} rows")
+            values = {name: self._value(name, cell, line) for name, cell in cells.items()}
+            self._pending[spelling] = [0, line, values]
+        self._pending[spelling][0] += 1
+
+    def _value(self, name: str, cell: Any, line: int) -> Any:
+        if (
+            type(cell) is str
+            and cell.isascii()
+            and cell.isdigit()
+            and len(cell) < 9
+            and name not in ("pool", "winner")
+        ):
+            return int(cell)
+        cell = cell.item() if hasattr(cell, "item") else cell  # numpy's numbers
+        text = "" if cell is None else str(cell).strip()
+        if name == "pool":
+            return text
+        where = f"column {quoted(self.columns[name].header)}"
+        if not text:
+            raise self.error(
+                line, f"{where} is empty; fill it in, or ignore the column with --column {name}="
+            )
+        if name == "winner":
+            if slug(text) not in self.winners:
+                raise self.error(line, f"{where}: {quoted(text)} is not a side; use heroes, foes or draw")
+            return self.winners[slug(text)]
+        if text.casefold() in FLAGS and name not in ("count", "rounds"):
+            self.worded.setdefault(name, line)
+            return int(FLAGS[text.casefold()])
+        number = whole_number(float(text) if _EXPONENT.fullmatch(text) else cell)
+        if number is None:
+            raise self.error(line, f"{where}: {quoted(cell)} {number_cure(cell)}")
+        if abs(number) > _LARGEST or (name == "count" and number < 0):
+            raise self.error(line, f"{where}: {quoted(cell)} is out of range; check that row")
+        return number
+
+    def _flush(self) -> None:
+        for times, line, values in self._pending.values():
+            self.lines += times
+            for name in self.headers.names:
+                if name not in values:
+                    self.absent.setdefault(name, line)
+                elif values[name] == 0:
+                    self.zero.add(name)
+            if not (rows := times * values.get("count", 1)):
+                continue
+            self.rows += rows
+            stratum, net = self.strata[values.get("pool", "")], dict(values)
+            for name, opposite in OPPOSITES.items():
+                if name in self.headers.names:
+                    own, other = values.get(name, 0), values.get(opposite, 0)
+                    net[opposite] = other - own
+                    stratum.alone[name].add(own, rows, line)
+                    stratum.alone[opposite].add(other, rows, line)
+                    if own > 0 < other:
+                        self.both.setdefault(opposite, line)
+            self.uncounted_righteous |= values.get("righteous", 0) > values.get("successes", 0)
+            stratum.outcomes.add(tuple([net.get(name, 0) for name in self.names]), rows, line)
+        self._pending.clear()
+        label = self.records.label
+        limits.enforce(len(self.strata), limits.LOG_POOLS, f"{label}: distinct pools", "split the log")
+        distinct = sum(len(stratum.outcomes.rows) for stratum in self.strata.values())
+        limits.enforce(
+            distinct, limits.LOG_OUTCOMES, f"{label}: distinct outcomes", "check how its columns are read"
+        )
+
+    def _finish(self) -> None:
+        label = self.records.label
+        for name, header in self.headers.overrides.items():
+            if header and name not in self.columns and (name != "passed" or "successes" not in self.columns):
+                found = ", ".join(map(quoted, self.seen_headers[:20]))
+                raise InputError(f"--column {name}={header}: {label} has no such column; it has {found}")
+        if not self.rows:
+            raise InputError(f"{label}: the log has no rows; write one for each trial")
+        if not self.columns.keys() - {"count", "pool", "righteous"}:
+            found = ", ".join(map(quoted, self.seen_headers[:12])) or "its keys"
+            raise InputError(
+                f"{label}: none of {found} names a column; use {', '.join(self.names)}, or give --column NAME=HEADER"
+            )
+        for name in self.columns.keys() & self.absent.keys() - {"pool"}:
+            # A program that leaves out zeros never writes one.
+            if name in self.zero or name in ("count", "winner", "rounds"):
+                raise self.error(
+                    self.absent[name], f"{quoted(self.columns[name].header)} is missing; give it in every row"
+                )
+        distinct = sum(len(stratum.outcomes.rows) for stratum in self.strata.values())
+        maybe = [header for header in self.ignored if "".join(words(header)) in MAYBE_COUNTS]
+        if maybe and "count" not in (*self.columns, *self.headers.overrides) and 1 < self.lines == distinct:
+            raise InputError(
+                f"{label}: no outcome comes twice, so {quoted(maybe[0])} may hold totals; "
+                f"say so with --column count={maybe[0]}, or say not with --column count="
+            )
+        self.notes += [
+            f"{n:,} {kind} {'row was' if n == 1 else 'rows were'} skipped."
+            for kind, n in self._skipped.items()
+        ]
+
+    @property
+    def ignored(self) -> list[str]:
+        used = {column.header for column in self.columns.values()}
+        return [header for header in self.seen_headers if header and header not in used]

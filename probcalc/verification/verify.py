@@ -1,0 +1,264 @@
+"""`verify`: read a log, test it, and if it fails say why."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Literal, Unpack
+
+import numpy as np
+
+from probcalc.combat.game import ENDINGS
+from probcalc.core.frozen import FrozenMap
+from probcalc.errors import InputError, ProbcalcError, quoted
+from probcalc.files.schema import Place, tidy
+from probcalc.files.text import slug
+from probcalc.questions.fight import Method
+from probcalc.questions.subject import Subject, SubjectOptions, subject
+from probcalc.systems import sides
+from probcalc.verification import records, statistics
+from probcalc.verification.headers import Headers
+from probcalc.verification.models import AttackModel, Axes, FightModel, Model, PoolModel
+from probcalc.verification.reading import Reading, Sample
+from probcalc.verification.records import Log
+from probcalc.verification.result import Comparison, Frequency, Impossible, Suspect, Verification
+from probcalc.verification.statistics import View
+from probcalc.verification.tally import Tally
+
+_ENOUGH = 0.10  # a log must be able to show an error of this size in a chance
+_WINNERS = (
+    "heroes hero party players player pcs pc",
+    "foes foe enemies enemy monsters monster npcs npc",
+    "draw tie drawn both",
+    "endless stalemate",
+)
+
+
+class VerifyOptions(SubjectOptions, total=False):
+    alpha: float
+    column: Mapping[str, str] | Sequence[str]
+    counts: str | None
+    sheet: str | None
+    comet: str | None
+    star: str | None
+    need: int | None
+
+
+def verify(log: Log, **options: Unpack[VerifyOptions]) -> Verification:
+    """Test a log against the exact odds. `log` is a path, "-" for standard input, or the rows as mappings.
+
+    >>> verify([{"successes": 0, "count": 500}, {"successes": 1, "count": 500}], pool="1 blue").verdict
+    'consistent'
+    """
+    return Verifier(options).verify(log)
+
+
+class Verifier:
+    """Keeps the expected odds, so that many logs can be tested against one subject."""
+
+    def __init__(self, options: VerifyOptions) -> None:
+        self.options, self.alpha = options, options.get("alpha", 0.01)
+        if not 1e-12 <= self.alpha < 1:
+            raise InputError(f"--alpha: {self.alpha} is not between 1e-12 and 1; use one such as 0.01")
+        counts = options.get("counts")
+        self.counts = counts and tidy(counts, Literal["gross", "net"], Place("--counts"))
+        self.subject = chosen = _with_pool_flags(subject(options), options)
+        self.is_pool = chosen.attack is None and chosen.matchup is None
+        self.headers = Headers(_columns(chosen), _overrides(options.get("column", ())))
+        self.pools: dict[object, Model] = {}
+        self.model: Model | None = None
+        if chosen.matchup is not None:
+            chosen.matchup.stage()  # Bad input is refused now, and the slow solve waits for a readable log.
+        elif chosen.attack is not None:
+            self.model = AttackModel(chosen)
+        elif chosen.request.pool is not None:
+            self.model = self._pool(chosen.request.pool)
+
+    def _pool(self, text: str) -> Model:
+        chosen = self.subject
+        check = chosen.system.check(chosen.definitions, replace(chosen.request, pool=text))
+        return self.pools.setdefault(check.words, PoolModel(chosen, check))
+
+    def _models(self, tally: Tally) -> dict[str, Model]:
+        if self.subject.matchup is not None and self.model is None:
+            self.model = FightModel(self.subject, Method())
+        models = {}
+        for text, stratum in tally.strata.items():
+            line = min(stratum.outcomes.lines.values())
+            if not text and self.model is None:
+                if "pool" in tally.columns:
+                    raise tally.error(line, "the row names no pool; fill it in, or give --pool")
+                raise InputError(
+                    "there is nothing to check against; give --pool, --attack or --fight, or add a pool column"
+                )
+            try:
+                models[text] = self._pool(text) if text or self.model is None else self.model
+            except ProbcalcError as error:
+                raise type(error)(str(tally.error(line, str(error)))) from None
+            if self.model is not None and models[text] is not self.model:
+                raise tally.error(
+                    line, f"its pool, {quoted(text)}, is not the one that --pool gives; leave out --pool"
+                )
+        return models
+
+    def verify(self, log: Log, diagnose: bool = True) -> Verification:
+        with ExitStack() as stack:
+            read = records.read(log, self.headers, self.options.get("sheet"), stack)
+            tally = Tally(read, self.headers, _winners(self.subject))
+        reading = Reading(tally, self._models(tally), self.counts, self.options.get("need") or 1)
+        samples, notes = reading.samples(), list(tally.notes)
+        views = list(statistics.views(samples, reading.labels))
+        done = list(statistics.tests(samples, views, self.is_pool))
+        shares = statistics.shares(done)
+        impossible = _impossible(views, reading)
+        p_value = (
+            0.0
+            if impossible
+            else min(1.0, *(t.p_value / share for t, share in zip(done, shares, strict=True)))
+        )
+        share = next(share for test, share in zip(done, shares, strict=True) if test.kind == "levels")
+        scale, unknown = (
+            statistics.sensitivity(self.alpha * share, len(samples)),
+            views[0].tables[0].law.unknown,
+        )
+        detectable = min(1.0, scale / math.sqrt(tally.rows) + 2 * unknown)
+        verdict = (
+            "inconsistent"
+            if p_value < self.alpha
+            else "inconclusive"
+            if detectable > _ENOUGH
+            else "consistent"
+        )
+        suspects: list[Suspect] = []
+        if verdict == "inconsistent" and diagnose:
+            suspects = _suspects(samples, notes)
+        if unknown:
+            notes.append(
+                f"The fight's odds are bounded, with {unknown * 1.05:.2g} unresolved; every test allows for that."
+            )
+        tests = [Comparison("impossible outcomes", float(not impossible), 0.0, not impossible)]
+        for test, share in zip(done, shares, strict=True):
+            tests.append(
+                Comparison(test.name, test.p_value, self.alpha * share, test.p_value >= self.alpha * share)
+            )
+        return Verification(
+            system=self.subject.definitions.system,
+            assumptions=FrozenMap(samples[0].model.assumptions),
+            notes=tuple(notes),
+            verdict=verdict,
+            subject=samples[0].model.words
+            if len(samples) == 1
+            else f"{len(samples)} pools, named row by row",
+            rows=tally.rows,
+            p_value=p_value,
+            alpha=self.alpha,
+            detectable=detectable,
+            rows_needed=math.ceil((scale / (_ENOUGH - 2 * unknown)) ** 2) if 2 * unknown < _ENOUGH else None,
+            columns=reading.columns,
+            ignored=reading.ignored,
+            tests=tuple(tests),
+            impossible=impossible,
+            frequencies=FrozenMap((view.label, tuple(_frequencies(view, reading))) for view in views),
+            suspects=tuple(suspects),
+        )
+
+
+def _suspects(samples: Sequence[Sample], notes: list[str]) -> list[Suspect]:
+    from probcalc.verification.diagnosis import suspects
+
+    fitting, nearest = suspects(samples)
+    if not fitting:
+        notes.append("No suspect fits the log: it may have several faults, or one that is not tried.")
+    if nearest:
+        notes.append(f"The nearest, which explains only part of it: {nearest.description}.")
+    return fitting
+
+
+def _with_pool_flags(chosen: Subject, options: VerifyOptions) -> Subject:
+    comet, star, need = options.get("comet"), options.get("star"), options.get("need")
+    if chosen.attack is not None or chosen.matchup is not None:
+        for flag in ("comet", "star", "need"):
+            if options.get(flag) is not None:
+                raise InputError(f"--{flag} goes with --pool; leave it out")
+    elif "comets" in chosen.system.pool_columns:
+        comet, star = comet or "unspent", star or "unspent"
+    return replace(chosen, request=replace(chosen.request, comet=comet, star=star, need=need))
+
+
+def _columns(chosen: Subject) -> Sequence[str]:
+    if chosen.matchup is not None:
+        return ("winner", "rounds")
+    if chosen.attack is not None:
+        return chosen.system.attack_columns
+    own = chosen.system.pool_columns
+    return (*own, *(("challenges", "banes", "righteous") if "boons" in own else ()), "passed", "pool")
+
+
+def _overrides(column: Mapping[str, str] | Sequence[str]) -> Mapping[str, str]:
+    if isinstance(column, Mapping):
+        return column
+    found = {}
+    for text in [column] if isinstance(column, str) else column:
+        name, equals, found[name] = text.partition("=")
+        if not equals:
+            raise InputError(
+                f"--column {quoted(text)} has no header; write NAME=HEADER, such as successes=Hits"
+            )
+    return found
+
+
+def _winners(chosen: Subject) -> dict[str, int]:
+    """The words for each ending. A combatant's name stands for its side."""
+    found = {}
+    if (matchup := chosen.matchup) is not None:
+        members = sides.members(chosen.definitions, matchup.heroes, matchup.foes)
+        found = {slug(member.name): ENDINGS.index(member.side) for member in members}
+    return found | {word: ending for ending, words in enumerate(_WINNERS) for word in words.split()}
+
+
+def _describe(axes: Axes, point: Sequence[int], reading: Reading, named: bool = True) -> str:
+    labels = {variable.name: variable.label for variable in reading.variables}
+    parts = []
+    for axis, value in zip(axes, point, strict=True):
+        label = labels.get(axis.name, axis.name)
+        shown = (
+            ENDINGS[value] if label == "winner" else value - reading.need + 1 if label == "passed" else value
+        )
+        parts.append(f"{label} {shown}" if named else str(shown))
+    return ", ".join(parts)
+
+
+def _impossible(views: Sequence[View], reading: Reading) -> tuple[Impossible, ...]:
+    """The first few outcomes that cannot happen, each named by as few columns as show it."""
+    found: dict[int, Impossible] = {}
+    for view in views:
+        for sample, axes, counts, law in view.tables:
+            if counts[law.high == 0].any():
+                seen = sample.seen(axes)
+                for point, rows in seen.rows.items():
+                    cell = tuple(min(max(v, a.low), a.high) - a.low for v, a in zip(point, axes, strict=True))
+                    if law.high[cell] == 0:
+                        line = seen.lines[point]
+                        found.setdefault(line, Impossible(line, rows, _describe(axes, point, reading)))
+    return tuple(found[line] for line in sorted(found)[:10])
+
+
+def _frequencies(view: View, reading: Reading) -> Iterator[Frequency]:
+    """Observed beside expected: every common value of one column, or the worst cells of several."""
+    observed: dict[tuple[int, ...], float] = {}
+    expected: dict[tuple[int, ...], float] = {}
+    for _, axes, counts, law in view.tables:
+        due = counts.sum() * (law.low + law.high) / 2
+        cells = np.argwhere((counts > 0) | (due >= 0.5 / len(view.tables)))
+        points = map(tuple, (cells + [axis.low for axis in axes]).tolist())
+        for point, seen, wanted in zip(
+            points, counts[*cells.T].tolist(), due[*cells.T].tolist(), strict=True
+        ):
+            observed[point], expected[point] = observed.get(point, 0) + seen, expected.get(point, 0) + wanted
+    shown = sorted(observed)
+    if len(axes) > 1:
+        shown = sorted(shown, key=lambda p: -((observed[p] - expected[p]) ** 2) / (expected[p] + 1))[:6]
+    for point in shown:
+        yield Frequency(
+            _describe(axes, point, reading, len(axes) > 1), int(observed[point]), round(expected[point], 1)
+        )
