@@ -17,7 +17,13 @@ if TYPE_CHECKING:
     from probcalc.questions.odds import formula, odds
     from probcalc.questions.simulate import simulate
     from probcalc.report.json import to_json
+    from probcalc.report.plot import plot
     from probcalc.results import Attack, Combatant, Fight, FightEstimate, Formula, Odds
+    from probcalc.sweeps.result import Sweep
+    from probcalc.sweeps.sweep import sweep
+    from probcalc.tables.build import build_tables, check_tables
+    from probcalc.tables.lookup import lookup
+    from probcalc.tables.recipe import list_tables
     from probcalc.verification.result import Verification
     from probcalc.verification.verify import verify
 
@@ -34,6 +40,12 @@ _HOMES = {
     "questions.simulate": ("simulate",),
     "verification.result": ("Verification",),
     "verification.verify": ("verify",),
+    "sweeps.result": ("Sweep",),
+    "sweeps.sweep": ("sweep",),
+    "report.plot": ("plot",),
+    "tables.build": ("build_tables", "check_tables"),
+    "tables.lookup": ("lookup",),
+    "tables.recipe": ("list_tables",),
     "report.json": ("to_json",),
     "results": ("Attack", "Combatant", "Fight", "FightEstimate", "Formula", "Odds"),
 }
@@ -51,16 +63,23 @@ __all__ = [
     "Listing",
     "Odds",
     "ProbcalcError",
+    "Sweep",
     "Tail",
     "Verification",
     "attack",
+    "build_tables",
+    "check_tables",
     "entries",
     "fight",
     "formula",
+    "list_tables",
+    "lookup",
     "new",
     "odds",
+    "plot",
     "show",
     "simulate",
+    "sweep",
     "to_json",
     "verify",
 ]

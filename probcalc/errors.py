@@ -15,6 +15,13 @@ class LimitError(ProbcalcError):
     """The question has an answer, but it lies past a stated limit."""
 
 
+def missing_extra(extra: str, flag: str) -> InputError:
+    return InputError(
+        f'{flag} needs the "{extra}" extra, which is not installed; '
+        f'in the folder that you installed probcalc from, run: pip install ".[{extra}]"'
+    )
+
+
 def quoted(value: object) -> str:
     """A user's value, short and safe to print in a message."""
     if isinstance(value, bool):

@@ -146,7 +146,7 @@ class Fight(Answer):
         return graph(self._encounter())
 
     def export(self, path: "PathName") -> None:
-        """Write the chain as DOT (`.dot`), GraphML (`.graphml`) or a PRISM model (`.prism`, `.pm`)."""
+        """Write the chain as `.dot`, `.graphml`, a PRISM model (`.prism`, `.pm`) or Storm's `.drn`."""
         from probcalc.combat.graph import exported
         from probcalc.files.text import write_text
 

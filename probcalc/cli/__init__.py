@@ -10,7 +10,7 @@ import click
 from probcalc import __version__
 from probcalc.errors import ProbcalcError
 
-COMMANDS = ("odds", "attack", "fight", "formula", "simulate", "verify", "list", "show", "new")
+COMMANDS = ("odds", "attack", "fight", "formula", "simulate", "verify", "table", "list", "show", "new")
 
 
 class _Refusal(click.ClickException):

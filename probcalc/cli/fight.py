@@ -1,9 +1,12 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from probcalc.cli import options
-from probcalc.cli.output import progress, show
+from probcalc.cli.answering import answer, is_sweep
+
+if TYPE_CHECKING:
+    from probcalc.results import Fight
 
 
 def _states(text: str) -> int:
@@ -19,16 +22,15 @@ def _states(text: str) -> int:
 @click.argument("foes", required=False, metavar="FOES", shell_complete=options.combatant_names)
 @click.option("--exact", is_flag=True, help="Insist on exact fractions.")
 @click.option("--tolerance", type=float, help="Use floating point, with a proven error of at most this.")
-@click.option(
-    "--budget", type=_states, metavar="STATES", help="The states that the bounded method may visit."
-)
+@click.option("--budget", type=_states, metavar="STATES", help="The states that the bounded method may visit.")
 @click.option("--deaths", is_flag=True, help="wfrp3: count critical wounds, for the chance of death.")
 @options.until
 @click.option("--by-round", is_flag=True, help="Give each ending's odds by the end of each round.")
-@click.option("--export", type=click.Path(), multiple=True, help="Write the chain: .dot, .graphml or .prism.")
+@click.option("--export", type=click.Path(), multiple=True, help="Write the chain: .dot, .graphml, .prism, .drn.")
 @options.fractions
+@options.sweep
 @options.definitions
-def command(by_round: bool, export: tuple[str, ...], fractions: bool, as_json: bool, **flags: Any) -> None:
+def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
     """The odds of a whole fight, from a FILE or between HEROES and FOES.
 
     \b
@@ -36,17 +38,24 @@ def command(by_round: bool, export: tuple[str, ...], fractions: bool, as_json: b
       probcalc fight soldier orc
       probcalc fight soldier,archer "2 orc" --by-round
       probcalc fight duellist brute --system wild-d6 --exact
+      probcalc fight soldier bandit --vary bandit=1..2 --goal heroes=0.5
     """
-    from probcalc.questions.fight import fight
+    from probcalc.errors import InputError
+    from probcalc.questions import fight as question
     from probcalc.report.fight import fight_text
 
+    if (by_round or export) and is_sweep(flags):
+        raise InputError(f"--{'export' if export else 'by-round'} is for one fight as text or JSON; leave it out")
     if export:
         from probcalc.combat.graph import exporter
 
         for path in export:
             exporter(path)
-    with progress():
-        answer = fight(**flags)
+
+    def fight(**arguments: Any) -> "Fight":
+        found = question.fight(**arguments)
         for path in export:
-            answer.export(path)
-    show(answer, as_json, lambda: fight_text(answer, by_round, fractions), by_round)
+            found.export(path)
+        return found
+
+    answer(fight, lambda found, fractions: fight_text(found, by_round, fractions), flags, by_round)

@@ -20,8 +20,4 @@ def command(system: str | None, as_json: bool) -> None:
     from probcalc.systems import NAMES, system_name
 
     name = system_name(system or NAMES[0])
-    echo(
-        dumps({"format": FORMAT, "system": name, "assumptions": {}, "text": new(name)})
-        if as_json
-        else new(name)
-    )
+    echo(dumps({"format": FORMAT, "system": name, "assumptions": {}, "text": new(name)}) if as_json else new(name))

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from probcalc.cli import options
-from probcalc.cli.output import show
+from probcalc.cli.answering import answer
 
 
 @click.command("odds")
@@ -12,8 +12,9 @@ from probcalc.cli.output import show
 @click.option("--given", metavar="TEST", help="Count only rolls that meet this, for --where.")
 @options.pool
 @options.fractions
+@options.sweep
 @options.definitions
-def command(pool: tuple[str, ...], fractions: bool, as_json: bool, **flags: Any) -> None:
+def command(pool: tuple[str, ...], **flags: Any) -> None:
     """The odds of one roll of a POOL.
 
     \b
@@ -22,9 +23,9 @@ def command(pool: tuple[str, ...], fractions: bool, as_json: bool, **flags: Any)
       probcalc odds 3B1Y1P --where "successes>=1 and boons>=2"
       probcalc odds --characteristic 4 --stance R2 --difficulty hard
       probcalc odds 6d --system wild-d6 --need 3
+      probcalc odds 3B --vary blue=2..5 --vary purple=0..4
     """
     from probcalc.questions.odds import odds
     from probcalc.report.text import odds_text
 
-    answer = odds(" ".join(pool) if pool else None, **flags)
-    show(answer, as_json, lambda: odds_text(answer, fractions))
+    answer(odds, odds_text, flags | {"pool": " ".join(pool) if pool else None})

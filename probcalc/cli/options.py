@@ -38,19 +38,13 @@ def combatant_names(ctx: click.Context, param: click.Parameter, start: str) -> l
 
 
 json = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
-system = click.option(
-    "--system", metavar="NAME", shell_complete=_systems, help="wfrp3 (the default) or wild-d6."
-)
+system = click.option("--system", metavar="NAME", shell_complete=_systems, help="wfrp3 (the default) or wild-d6.")
 fractions = click.option("--fractions", is_flag=True, help="Show every row, with its fraction however long.")
 
 definitions = together(
-    click.option(
-        "-f", "--file", multiple=True, type=click.Path(), help="Add a file's definitions and rules."
-    ),
+    click.option("-f", "--file", multiple=True, type=click.Path(), help="Add a file's definitions and rules."),
     system,
-    click.option(
-        "--set", multiple=True, metavar="KEY=VALUE", help="Override a key: combatants.orc.stance=R1."
-    ),
+    click.option("--set", multiple=True, metavar="KEY=VALUE", help="Override a key: combatants.orc.stance=R1."),
     json,
 )
 
@@ -76,9 +70,7 @@ pool = together(
 )
 
 action = click.option("--action", metavar="NAME", help="The card to use; in wild-d6, the kind of attack.")
-until = click.option(
-    "--until", metavar="first-blood", help="End at the first wound: the side that takes it loses."
-)
+until = click.option("--until", metavar="first-blood", help="End at the first wound: the side that takes it loses.")
 
 subject = together(
     click.option("--pool", help="A log of this pool's rolls."),
@@ -97,3 +89,32 @@ def with_sides(flags: dict[str, Any]) -> dict[str, Any]:
         file = [flags["fight"], *flags["file"]] if flags["fight"] else flags["file"]
         return flags | {"fight": sides, "file": file}
     return flags
+
+
+jobs = together(
+    click.option("--jobs", type=int, help="Processes to share the rows among (default: all cores)."),
+    click.option("--cluster", metavar="ADDRESS", help="Run the rows on this Dask scheduler."),
+)
+
+sweep = together(
+    click.option("--vary", multiple=True, metavar="KEY=VALUES", help="Answer for each value: purple=0..4, KEY=a,b."),
+    click.option("--show", multiple=True, metavar="FIGURE", help="A figure by its JSON name: heroes, rounds.mean."),
+    click.option(
+        "--baseline",
+        is_flag=False,
+        flag_value="",
+        default=None,
+        metavar="[KEY=VALUE]",
+        help="Give differences from that row, or from the question with nothing varied.",
+    ),
+    click.option("--goal", metavar="FIGURE=VALUE", help="Report the values that come closest: heroes=0.8."),
+    click.option("--format", "style", type=click.Choice(["text", "csv", "markdown", "json", "html"], False)),
+    click.option("--plot", type=click.Path(), help="Also draw the answer, to a .png or .svg file."),
+    jobs,
+)
+
+
+def where_to_run(jobs: int | None, cluster: str | None) -> dict[str, Any]:
+    from probcalc.sweeps.running import cores
+
+    return {"jobs": cores() if jobs is None and cluster is None else jobs, "cluster": cluster}

@@ -11,9 +11,7 @@ from probcalc.cli.output import progress
 @options.subject
 @click.option("-n", "--trials", "n", type=int, default=10_000, show_default=True, help="The number of rows.")
 @click.option("--seed", type=int, help="The same seed gives the same log.")
-@click.option(
-    "--format", "style", type=click.Choice(["csv", "jsonl"]), help="CSV, or JSON Lines as --json gives."
-)
+@click.option("--format", "style", type=click.Choice(["csv", "jsonl"]), help="CSV, or JSON Lines as --json gives.")
 @click.option("-o", "--output", type=click.Path(), help="Write to this file.")
 @options.definitions
 def command(style: str | None, output: str | None, as_json: bool, **flags: Any) -> None:

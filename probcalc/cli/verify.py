@@ -13,9 +13,7 @@ _STATUS = {"consistent": 0, "inconsistent": 1, "inconclusive": 3}
 @click.argument("log", type=click.Path(allow_dash=True))
 @options.subject
 @click.option("--alpha", type=float, default=0.01, show_default=True, help="The chance of a false alarm.")
-@click.option(
-    "--column", multiple=True, metavar="NAME=HEADER", help="Read NAME from HEADER; NAME= ignores it."
-)
+@click.option("--column", multiple=True, metavar="NAME=HEADER", help="Read NAME from HEADER; NAME= ignores it.")
 @click.option("--counts", metavar="gross|net", help="Whether symbols are counted before cancelling or after.")
 @click.option("--sheet", help="The sheet of an xlsx file.")
 @click.option("--comet", metavar="AS", help="The log counts comets as success or boon, not unspent.")

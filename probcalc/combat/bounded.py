@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import accumulate
 
 import numpy as np
@@ -12,12 +13,13 @@ from probcalc.combat.frontier import Frontier, Tally
 from probcalc.combat.game import DRAW, ENDINGS, ENDLESS, FOES, HEROES
 from probcalc.core.distribution import TAIL_PARTS, Distribution, Tail
 from probcalc.core.frozen import FrozenMap
-from probcalc.core.numbers import Bounded
+from probcalc.core.numbers import Bounded, Number
 from probcalc.core.sparse import Floats
 from probcalc.errors import LimitError
 
 _UNIT = 2.0**-53  # the relative error of one rounding
 _MOST_PASSES = 10
+_CHEAP = 500_000  # states visited
 _FIRST_FLOOR = 1e-6
 _LOWEST_FLOOR = 1e-30  # far above underflow, even times the rarest outcome that is played
 
@@ -72,6 +74,8 @@ def _next_floor(passes: Sequence[tuple[float, float, int]], goal: float, budget:
         # Growth slows as the floor falls, so the last measure of it is an upper limit.
         growth = min(growth, max(0.05, math.log(visited / had_visited) / apart))
     needed = max(math.log(unknown / (0.9 * goal)) / gain, 0.2)
+    if visited * math.exp(min(growth * (needed + 4), 20)) < _CHEAP:
+        needed += 4  # It costs little, and leaves fewer last digits in doubt.
     affordable = math.log(0.9 * budget / visited) / growth
     if affordable < min(needed, 1.0):
         return None
@@ -146,7 +150,8 @@ def figures(tally: Tally) -> Figures:
 def _rounds(tally: Tally, proof: _Proof) -> tuple[Distribution, dict[int, dict[str, Bounded]]]:
     ends = [round[HEROES] + round[FOES] + round[DRAW] for round in tally.ended]
     endless = list(accumulate(round[ENDLESS] for round in tally.ended))
-    exactly, at_least, by_round = {}, {1: proof.chance(1.0, 0.0)}, {}
+    exactly, by_round = {}, {}
+    at_least: dict[int, Number] = {1: Fraction(1)}
     so_far = dict.fromkeys((HEROES, FOES, DRAW), 0.0)
     for round, ended in enumerate(tally.ended, 1):
         so_far = {ending: mass + ended[ending] for ending, mass in so_far.items()}

@@ -179,8 +179,7 @@ class Encounter:
             done = sum(not fell >> slot.who & 1 for slot in order[: position + 1])
             standing = {slot.who for slot in rest}
             heroes_lost, foes_lost = (
-                standing.isdisjoint(side) or any(bled >> who & 1 for who in side)
-                for side in (self.heroes, self.foes)
+                standing.isdisjoint(side) or any(bled >> who & 1 for who in side) for side in (self.heroes, self.foes)
             )
             if heroes_lost or foes_lost:
                 ending = DRAW if heroes_lost and foes_lost else FOES if heroes_lost else HEROES

@@ -23,8 +23,8 @@ from probcalc.core.weights import Weights
 from probcalc.errors import LimitError
 
 # The sizes that take about a second, so that the choice of method never depends on the clock.
-_QUICK_STEPS = 40_000
-_QUICK_CYCLES = 400_000  # the cubes of the sizes of the distinct components
+_QUICK_STEPS = 60_000
+_QUICK_CYCLES = 30_000  # the cubes of the sizes of the distinct components' cuts
 _QUICK_BITS = 2_000_000_000  # steps times the bits of the common denominator
 _QUICK_LAPS = 6_000_000
 # Past this much work on the rows of `rounds`, the tail takes the rest.
@@ -46,13 +46,16 @@ def _uncollected() -> Iterator[None]:
 
 
 @_uncollected()
-def solve_exactly(encounter: Encounter, only_if_quick: bool = False) -> Figures:
-    """Raises `LimitError` if the fight is too large, or with `only_if_quick` too large for a second."""
+def solve_exactly(encounter: Encounter, only_if_quick: bool = False, list_rounds: bool = True) -> Figures:
+    """Raises `LimitError` if the fight is too large, or with `only_if_quick` too large for a second.
+
+    Without `list_rounds`, the rows of `rounds` stop at the first. Its mean and variance are still whole.
+    """
     explored = explore(encounter, _QUICK_STEPS if only_if_quick else limits.EXACT_STEPS)
     solver = Solver(explored.chain)
     if only_if_quick:
         steps = sum(len(row.steps) for row in explored.chain.rows)
-        cycles = sum(len(shape) ** 3 for shape in solver.blocks)
+        cycles = sum(len(block.cut) ** 3 for block in solver.blocks.values())
         if cycles > _QUICK_CYCLES or steps * solver.scales[0].bit_length() > _QUICK_BITS:
             raise LimitError("the fractions are too long to find quickly")
     found = solver.solve()
@@ -61,7 +64,7 @@ def solve_exactly(encounter: Encounter, only_if_quick: bool = False) -> Figures:
         # Wounds cannot change within a closed component, so any state of it tells the end.
         for mark in (ENDLESS, *final_marks(encounter, explored.states[state][2])):
             marks[mark] += weight
-    rounds, by_round = _rounds(solver, found, only_if_quick)
+    rounds, by_round = _rounds(solver, found, only_if_quick, limits.EXACT_ROUNDS if list_rounds else 1)
     return Figures(
         method="exact",
         states=len(explored.states) - 1,
@@ -86,7 +89,7 @@ def _cost(who: int, limit: int, marks: Mapping[Hashable, int], total: int) -> Co
 
 
 def _rounds(
-    solver: Solver, found: Absorption, only_if_quick: bool
+    solver: Solver, found: Absorption, only_if_quick: bool, most: int
 ) -> tuple[Distribution, dict[int, dict[str, Fraction]]]:
     mean, variance = found.laps
     exactly, at_least, by_round = {}, {1: Fraction(1)}, {}
@@ -100,7 +103,7 @@ def _rounds(
         exactly[round] = fraction(sum(lap.marks.values()), total)
         at_least[round + 1] = fraction(onward.p, onward.q)
         by_round[round] = {ending: fraction(chance.p, chance.q) for ending, chance in ended.items()}
-        if not lap.pending or (cyclic and lap.pending * TAIL_PARTS < total) or round == limits.EXACT_ROUNDS:
+        if not lap.pending or (cyclic and lap.pending * TAIL_PARTS < total) or round == most:
             break
         if lap.work > (_QUICK_LAPS if only_if_quick else _MOST_LAPS):
             if only_if_quick and mean is not None and mean < _LONG_FIGHT:

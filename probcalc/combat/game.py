@@ -19,6 +19,7 @@ class Fighter(NamedTuple):
     limit: int  # it falls on reaching this many wounds
     wounds: int  # at the start
     target: str | int  # one of TARGET_RULES, or the number of the enemy that it prefers
+    mortal: bool = False  # whether its death is being counted
 
 
 class Slot(NamedTuple):

@@ -85,8 +85,7 @@ def _prism(encounter: Encounter) -> Iterator[str]:
     for state in range(size):
         # PRISM's integers have 32 bits. Storm's exact mode reads these decimals as they stand.
         updates = (
-            f"{digits(chance).replace('/', '.0/')}.0 : (s'={target})"
-            for target, chance in _edges(explored, state)
+            f"{digits(chance).replace('/', '.0/')}.0 : (s'={target})" for target, chance in _edges(explored, state)
         )
         yield f"  [{'round' if explored.chain.opens[state] else ''}] s={state} -> {' + '.join(updates)};"
     yield f"  [] s>={size} -> true;"
@@ -99,13 +98,26 @@ def _prism(encounter: Encounter) -> Iterator[str]:
     yield "endrewards"
 
 
-_FORMATS = {"dot": _dot, "gv": _dot, "graphml": _graphml, "prism": _prism, "pm": _prism}
+def _drn(encounter: Encounter) -> Iterator[str]:
+    """Storm's own list of states, which it loads far faster than a PRISM model of many commands."""
+    explored = explore(encounter)
+    size = len(explored.states)
+    yield from ("@type: DTMC", "@value_type: rational", "@parameters", "", "@reward_models", "rounds")
+    yield from ("@nr_states", str(size + len(_ENDS)), "@nr_choices", str(size + len(_ENDS)), "@model")
+    for state, opens in enumerate(explored.chain.opens):
+        yield f"state {state} [{int(opens)}]{' init' * (state == 0)}\n\taction 0"
+        yield from (f"\t\t{target} : {digits(chance)}" for target, chance in sorted(_edges(explored, state)))
+    for state, ending in enumerate(_ENDS, size):
+        yield f"state {state} [0] {ending} over\n\taction 0\n\t\t{state} : 1"
+
+
+_FORMATS = {"drn": _drn, "dot": _dot, "gv": _dot, "graphml": _graphml, "prism": _prism, "pm": _prism}
 
 
 def exporter(path: str) -> Callable[[Encounter], Iterator[str]]:
     suffix = path.rpartition(".")[2].lower()
     if suffix not in _FORMATS:
-        raise InputError(f"{path}: cannot tell the format; end the name with .dot, .graphml or .prism")
+        raise InputError(f"{path}: cannot tell the format; end the name with .dot, .graphml, .prism or .drn")
     return _FORMATS[suffix]
 
 

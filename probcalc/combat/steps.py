@@ -32,9 +32,7 @@ class Steps:
     @property
     def largest(self) -> int:
         """No fighter's number has reached this."""
-        return max(
-            len(s.values) * n for s, n in zip(self.encounter.statuses, self.encounter.limits, strict=True)
-        )
+        return max(len(s.values) * n for s, n in zip(self.encounter.statuses, self.encounter.limits, strict=True))
 
     def _arrays(self, move: Move) -> tuple[Floats, Ints]:
         """A move's chances, and its changes by outcome, member and field."""
@@ -64,8 +62,7 @@ class Steps:
         starts = np.concatenate([[0], np.cumsum(lengths)])
         entries = np.arange(starts[-1]) + np.repeat(ends[kinds] - starts[:-1], lengths)
         results = [
-            _results(np.repeat(wounds[i], lengths), changes[:, i], entries, limit)
-            for i, limit in enumerate(limits)
+            _results(np.repeat(wounds[i], lengths), changes[:, i], entries, limit) for i, limit in enumerate(limits)
         ]
         distinct, columns = compact_rows(results)
 

@@ -86,9 +86,7 @@ class Solver:
             _ = block.inverse
         home = self.home
         later = [{home[t] for s in part.members for t in self.chain.rows[s].steps} for part in self.parts]
-        return common_multiples(
-            [block.inverse.denominator if block else fmpz(1) for _, block in self.parts], later
-        )
+        return common_multiples([block.inverse.denominator if block else fmpz(1) for _, block in self.parts], later)
 
     def solve(self) -> Absorption:
         """One forward solve gives every mark and the mean of laps; a second gives their variance."""

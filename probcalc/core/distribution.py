@@ -41,9 +41,7 @@ class Distribution:
         return f"<Distribution from {min(self.exactly)} to {max(self.exactly)}, mean {mean}>"
 
 
-def listed(
-    weights: Weights[int], rows: range, moments: tuple[Fraction, Fraction] | tuple[None, None]
-) -> Distribution:
+def listed(weights: Weights[int], rows: range, moments: tuple[Fraction, Fraction] | tuple[None, None]) -> Distribution:
     """The given rows, with any weight outside them in the tails."""
     total = weights.total
     counts = [weights.counts.get(value, 0) for value in rows]

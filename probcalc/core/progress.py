@@ -21,3 +21,18 @@ def watching(watcher: Watcher | None) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def prefixed(task: str, done: float | None = None) -> Iterator[None]:
+    """Show what goes on inside as a detail of one larger task."""
+    outer = _watcher.get()
+    with watching(
+        outer and (lambda detail, part: outer(f"{task}: {detail}" if detail else task, part if done is None else done))
+    ):
+        yield
+
+
+def silence() -> None:
+    """For a forked worker, which inherits its parent's watcher."""
+    _watcher.set(None)

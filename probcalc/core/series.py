@@ -118,9 +118,7 @@ def _repeats(again: Terms, stops: int, power: int, reach: Point) -> Terms:
     # At first an index at its cap means "any value": that variable is set to 1.
     table: dict[Point, fmpq] = {}
     for summed in product(*([False, True] if cap else [True] for cap in caps)):
-        steps = terms(
-            (tuple(0 if s else abs(v) for v, s in zip(p, summed, strict=True)), w) for p, w in again
-        )
+        steps = terms((tuple(0 if s else abs(v) for v, s in zip(p, summed, strict=True)), w) for p, w in again)
         box = product(*([cap] if s else range(cap) for cap, s in zip(caps, summed, strict=True)))
         table |= _inverse_power(steps, total, stops, power, box)
     for axis, cap in enumerate(caps):
@@ -134,9 +132,7 @@ def _repeats(again: Terms, stops: int, power: int, reach: Point) -> Terms:
     )
 
 
-def _inverse_power(
-    steps: Terms, total: int, stops: int, power: int, box: Iterable[Point]
-) -> dict[Point, fmpq]:
+def _inverse_power(steps: Terms, total: int, stops: int, power: int, box: Iterable[Point]) -> dict[Point, fmpq]:
     """Coefficients of `(stops / (total - steps)) ** power` by J. C. P. Miller's recurrence.
 
     The first point of `box` is the origin.
@@ -190,8 +186,7 @@ def _multiply(parts: Sequence[tuple[Terms, int]], clamps: Sequence[Clamp]) -> We
         result = _saturating(result, _power(factor, power, tops), tops)
 
     values = [
-        [clamp(v, bounds) for v in range(low, high + 1)]
-        for (low, high), bounds in zip(extents, clamps, strict=True)
+        [clamp(v, bounds) for v in range(low, high + 1)] for (low, high), bounds in zip(extents, clamps, strict=True)
     ]
     counts: dict[Point, int] = {}
     for key, poly in result.items():
@@ -214,9 +209,7 @@ def _power(factor: dict[Point, fmpz_poly], power: int, caps: Point) -> dict[Poin
     return _saturating(square, factor, caps) if power % 2 else square
 
 
-def _saturating(
-    left: dict[Point, fmpz_poly], right: dict[Point, fmpz_poly], caps: Point
-) -> dict[Point, fmpz_poly]:
+def _saturating(left: dict[Point, fmpz_poly], right: dict[Point, fmpz_poly], caps: Point) -> dict[Point, fmpz_poly]:
     result: dict[Point, fmpz_poly] = {}
     for (a, first), (b, second) in product(left.items(), right.items()):
         key = tuple(min(x + y, cap) for x, y, cap in zip(a, b, caps, strict=True))

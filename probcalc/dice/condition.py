@@ -103,6 +103,4 @@ class _Parser:
             self.fail("a whole number of at most six digits", number)
         compare, value = _COMPARISONS[sign], int(float(number))
         self.numbers.setdefault(name, []).append(value)
-        return (
-            (lambda roll: compare(value, roll[name])) if backward else lambda roll: compare(roll[name], value)
-        )
+        return (lambda roll: compare(value, roll[name])) if backward else lambda roll: compare(roll[name], value)

@@ -47,9 +47,7 @@ class Fitting:
 
     def _function(self, die: Die) -> Callable[[Array], Array]:
         faces = self.faces(die)
-        terms = np.array(
-            [reduce(np.multiply.outer, map(np.power, self.points, point)) for point, _, _ in faces]
-        )
+        terms = np.array([reduce(np.multiply.outer, map(np.power, self.points, point)) for point, _, _ in faces])
         again = np.array([repeats for _, repeats, _ in faces])
 
         def function(chances: Array) -> Array:
@@ -63,9 +61,7 @@ class Fitting:
         others: Any = 1
         for other, number in self.pool.dice:
             if other != die:
-                others = (
-                    others * self._function(other)(np.array([c for _, _, c in self.faces(other)])) ** number
-                )
+                others = others * self._function(other)(np.array([c for _, _, c in self.faces(other)])) ** number
         own, number = self._function(die), dict(self.pool.dice)[die]
 
         def law(chances: Array) -> Array:

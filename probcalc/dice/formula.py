@@ -33,18 +33,14 @@ def generating_function(factor: Factor, variables: Sequence[Any]) -> Any:
 
 def product(powers: Sequence[tuple[Any, Any]]) -> Any:
     """Each die's function to its power, left unmultiplied so that the dice can be told apart."""
-    factors = [
-        sympy.Pow(base, power, evaluate=False) if power != 1 else base for base, power in powers if power != 0
-    ]
+    factors = [sympy.Pow(base, power, evaluate=False) if power != 1 else base for base, power in powers if power != 0]
     return sympy.Mul(*factors, evaluate=False)
 
 
 def power_series(function: Any, variable: Any, length: int) -> tuple[Any, list[Any]]:
     """The first coefficients of `function ** n`: each is `base ** n` times a polynomial in n."""
     limits.enforce(length, MOST_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary")
-    top, bottom = (
-        sympy.Poly(part, variable).all_coeffs()[::-1] for part in sympy.fraction(sympy.cancel(function))
-    )
+    top, bottom = (sympy.Poly(part, variable).all_coeffs()[::-1] for part in sympy.fraction(sympy.cancel(function)))
     own: list[Any] = []
     for k in range(max(length, 1)):
         known = sum(bottom[j] * own[k - j] for j in range(1, min(k + 1, len(bottom))))
@@ -56,9 +52,7 @@ def power_series(function: Any, variable: Any, length: int) -> tuple[Any, list[A
     # J. C. P. Miller's recurrence for a power of a series.
     found = [sympy.Poly(1, N, domain="QQ")]
     for k in range(1, length):
-        parts = (
-            found[k - j] * sympy.Poly((N + 1) * j - k, N) * (own[j] / (k * own[0])) for j in range(1, k + 1)
-        )
+        parts = (found[k - j] * sympy.Poly((N + 1) * j - k, N) * (own[j] / (k * own[0])) for j in range(1, k + 1))
         found.append(sum(parts, sympy.Poly(0, N, domain="QQ")))
     return own[0], [poly.as_expr() for poly in found[:length]]
 
@@ -85,9 +79,7 @@ def success_in_n(rest: Pool, die: Die, count: Count) -> Any:
         raise InputError('these dice explode both up and down; take "again" off the faces on one side')
     reach = sum(n * max(p[0] for p, _ in f.stop) for f, n in rest.powers(against))
     head, unknowns = max(0, reach + 1 - offset), sum(ratios.values())
-    limits.enforce(
-        head + unknowns, MOST_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary"
-    )
+    limits.enforce(head + unknowns, MOST_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary")
     weights = rest.joint([against], [(-1, head + unknowns + offset)])
     chances = [rational(weights.chance(lambda p, j=j: p[0] >= j + offset)) for j in range(head + unknowns)]  # type: ignore[misc]
 
@@ -100,9 +92,7 @@ def success_in_n(rest: Pool, die: Die, count: Count) -> Any:
     total = times_power(sum(c * s for c, s in zip(left, series, strict=True)), base)
     for ratio, times in ratios.items():
         base, series = power_series(function.subs(z, ratio * (1 + z)), z, times)
-        total += times_power(
-            sum(a * series[k] for a, (r, k) in zip(fit, basis, strict=True) if r == ratio), base
-        )
+        total += times_power(sum(a * series[k] for a, (r, k) in zip(fit, basis, strict=True) if r == ratio), base)
     return 1 - total if helps else total
 
 
@@ -113,7 +103,7 @@ def _ratios(pool: Pool, count: Count) -> Counter[Any]:
         if steps := [(point[0], weight) for point, weight in again if point[0] > 0]:
             if len(steps) > 1 or steps[0][0] > 1:
                 raise InputError(
-                    "a die explodes by more than one at a time, so there is no closed form in fractions; sweep n with --vary"
+                    "a die explodes by more than one at a time, so there is no closed form; sweep n with --vary"
                 )
             ratios[sympy.Rational(steps[0][1], steps[0][1] + sum(weight for _, weight in stop))] += number
     return ratios

@@ -90,9 +90,7 @@ class Pool:
         layout = Struct(f"<{len(self.dice[0][0].faces[0].symbols) + 1}Q")
         dice = []
         for die, number in self.dice:
-            packed = [
-                (int.from_bytes(layout.pack(f.again, *f.symbols), "little"), f.sides) for f in die.faces
-            ]
+            packed = [(int.from_bytes(layout.pack(f.again, *f.symbols), "little"), f.sides) for f in die.faces]
             sides = [side for side, times in packed for _ in range(times)]
             dice += [(sides, len(sides))] * number
         return dice, layout

@@ -95,9 +95,7 @@ class Definitions:
         for name in names:
             if key_form(name) == key_form(key):
                 return name
-        raise (place / key).error(
-            f"unknown key in {self.system}; {suggest(key.casefold(), ['system', *names])}"
-        )
+        raise (place / key).error(f"unknown key in {self.system}; {suggest(key.casefold(), ['system', *names])}")
 
     def add(self, document: Document) -> None:
         root = Place(document.source)
@@ -108,9 +106,7 @@ class Definitions:
                 raise (root / key).error("this is given twice, spelled two ways; keep one")
             seen.add(form)
             if form == "format" and whole_number(value) != FORMAT:
-                raise (root / key).error(
-                    f"{quoted(value)} is not a format that this release reads; upgrade probcalc"
-                )
+                raise (root / key).error(f"{quoted(value)} is not a format that this release reads; upgrade probcalc")
             if form in ("system", "format"):
                 continue
             part = self.part(str(key), root)
@@ -138,9 +134,7 @@ class Definitions:
                 raise (place / name).error("this name is given twice, spelled two ways; rename one")
             seen.add(slug(name))
             # The built-ins are tidy already, and tidying them all would slow every command.
-            clean = (
-                data if place.source == BUILT_IN else tidy(data, self.schema.sections[section], place / name)
-            )
+            clean = data if place.source == BUILT_IN else tidy(data, self.schema.sections[section], place / name)
             known[slug(name)] = Layer(name, place.source, clean, known.get(slug(name)))
 
     def check(self) -> None:
@@ -175,11 +169,7 @@ class Definitions:
         chain = [self.layer(section, name, asker)]
         while (base := (last := chain[-1]).data.get("based_on")) is not None:
             place = Place(last.source, section) / last.name / "based_on"
-            parent = (
-                last.below
-                if slug(base) == slug(last.name) and last.below
-                else self.layer(section, base, place)
-            )
+            parent = last.below if slug(base) == slug(last.name) and last.below else self.layer(section, base, place)
             if any(parent is layer for layer in chain):
                 cycle = " -> ".join(layer.name for layer in [*chain, parent])
                 raise place.error(f"{cycle} is a cycle; remove one based_on")

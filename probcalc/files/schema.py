@@ -46,18 +46,14 @@ def fields(struct: Any) -> dict[str, tuple[str, Any]]:
     """Each field's name and type, by the form in which keys are compared."""
     found: dict[str, tuple[str, Any]] = {}
     for base in reversed(struct.__mro__):
-        found |= {
-            key_form(name): (name, kind) for name, kind in vars(base).get("__annotations__", {}).items()
-        }
+        found |= {key_form(name): (name, kind) for name, kind in vars(base).get("__annotations__", {}).items()}
     return {form: field for form, field in found.items() if field[0] in struct.__struct_fields__}
 
 
 def field_of(struct: Any, key: str, place: Place) -> tuple[str, Any]:
     known = fields(struct)
     if key_form(key) not in known:
-        raise (place / key).error(
-            f"unknown key; {suggest(key.casefold(), [name for name, _ in known.values()])}"
-        )
+        raise (place / key).error(f"unknown key; {suggest(key.casefold(), [name for name, _ in known.values()])}")
     return known[key_form(key)]
 
 
@@ -120,9 +116,7 @@ def _in_range(number: int, kind: Any, place: Place) -> int:
     if get_origin(kind) is Annotated:
         meta = get_args(kind)[1]
         if number > meta.le >= limits.SYMBOLS:
-            raise LimitError(
-                f"{place}: {quoted(number)} is past the limit of {meta.le:,}; use a smaller number"
-            )
+            raise LimitError(f"{place}: {quoted(number)} is past the limit of {meta.le:,}; use a smaller number")
         if not meta.ge <= number <= meta.le:
             raise place.error(f"{quoted(number)} is out of range; use {meta.ge} to {meta.le}")
     return number

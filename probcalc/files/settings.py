@@ -44,9 +44,7 @@ def apply(definitions: Definitions, key: str, value: Any) -> None:
         raise InputError(f"--set {quoted(key)} is not a whole key; write one {_EXAMPLE}")
     if part in schema.tables:
         layer = definitions.tables.get(part)
-        changed = _changed(
-            dict(layer.data) if layer else {}, schema.tables[part], path[1:], value, root / part
-        )
+        changed = _changed(dict(layer.data) if layer else {}, schema.tables[part], path[1:], value, root / part)
         definitions.update(part, changed, _joined(layer.source if layer else BUILT_IN))
         return
     for name in definitions.names(part) if path[1] == "*" else [path[1]]:
@@ -54,15 +52,11 @@ def apply(definitions: Definitions, key: str, value: Any) -> None:
         place = root / part / layer.name
         changed = _changed(definitions.data(part, name), schema.sections[part], path[2:], value, place)
         data, overridden = {**layer.data, **changed}, layer.overridden.union(changed)
-        definitions.replace(
-            part, replace(layer, source=_joined(layer.source), data=data, overridden=overridden)
-        )
+        definitions.replace(part, replace(layer, source=_joined(layer.source), data=data, overridden=overridden))
 
 
 def _joined(source: str) -> str:
-    return (
-        source if source.endswith(_SOURCE) else _SOURCE if source == BUILT_IN else f"{source} with {_SOURCE}"
-    )
+    return source if source.endswith(_SOURCE) else _SOURCE if source == BUILT_IN else f"{source} with {_SOURCE}"
 
 
 def _changed(data: dict[str, Any], struct: Any, path: list[str], value: Any, place: Place) -> dict[str, Any]:

@@ -63,11 +63,7 @@ def _explain(message: str, text: str, label: str) -> str:
     number = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
     cause = message[: place.start()] if place else message
     twice = "twice" in cause or "overwrite" in cause or "Duplicate" in cause
-    cure = (
-        "give each key and table once"
-        if twice
-        else 'write key = value, with text in "quotes" and # before notes'
-    )
+    cure = "give each key and table once" if twice else 'write key = value, with text in "quotes" and # before notes'
     return f"{label}: line {number}: {quoted(lines[number - 1].strip())} is not TOML ({cause[:80]}); {cure}"
 
 

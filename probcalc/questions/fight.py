@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 from probcalc import limits, systems
@@ -48,6 +49,7 @@ class Method:
     exact: bool = False
     tolerance: float | None = None
     budget: int | None = None
+    list_rounds: bool = True
 
     def __post_init__(self) -> None:
         if self.exact and (self.tolerance is not None or self.budget is not None):
@@ -96,24 +98,22 @@ def sides_or_file(
     if first is None:
         return None, file
     if isinstance(first, str) and not os.path.lexists(first) and "." not in first and os.sep not in first:
-        raise InputError(
-            f"{quoted(first)} is no file, and a fight needs two sides; give a file, or HEROES and FOES"
-        )
+        raise InputError(f"{quoted(first)} is no file, and a fight needs two sides; give a file, or HEROES and FOES")
     return None, [*documents(first), *documents(file)]
 
 
 def matchup(
     definitions: Definitions,
-    named: tuple[Names, Names] | None,
+    named: tuple[Names | None, Names | None] | None,
     deaths: bool = False,
     until: str | None = None,
 ) -> Matchup:
     table = definitions.table("fight", definitions.schema.tables["fight"])
     heroes, foes = (
-        sides.listed(definitions, named[i], Place(side))
-        if named
-        else sides.listed(definitions, getattr(table, side), definitions.place("fight") / side)
-        for i, side in enumerate((HEROES, FOES))
+        sides.listed(definitions, getattr(table, side), definitions.place("fight") / side)
+        if names is None
+        else sides.listed(definitions, names, Place(side))
+        for side, names in zip((HEROES, FOES), named or (None, None), strict=True)
     )
     first_blood = tidy(until or "end", Literal["first-blood", "end"], Place("--until")) != "end"
     return Matchup(definitions, tuple(heroes), tuple(foes), deaths, first_blood)
@@ -137,9 +137,7 @@ def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
             guess = estimated(encounter, matchup.deaths)
     return Fight(
         system=matchup.definitions.system,
-        assumptions=FrozenMap(
-            {**staged.assumptions, **({"until": "first-blood"} if matchup.first_blood else {})}
-        ),
+        assumptions=FrozenMap({**staged.assumptions, **({"until": "first-blood"} if matchup.first_blood else {})}),
         notes=tuple(notes),
         method=figures.method,
         states=figures.states,
@@ -155,7 +153,7 @@ def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
                 name=fighter.name,
                 side=fighter.side,
                 falls=cost.falls,
-                dies=cost.dies if matchup.deaths else None,
+                dies=cost.dies if fighter.mortal else Fraction(0) if matchup.deaths else None,
                 wounds=cost.wounds,
                 limit=fighter.limit,
             )
@@ -169,12 +167,10 @@ def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
 def _figures(encounter: Encounter, method: Method) -> Figures:
     if method.exact:
         try:
-            return solve_exactly(encounter)
+            return solve_exactly(encounter, list_rounds=method.list_rounds)
         except LimitError as error:
-            raise LimitError(
-                f"--exact cannot be met: {error}. Leave it out, or use --tolerance 1e-9"
-            ) from None
-    if method.tolerance is None and (quick := _quickly(encounter)):
+            raise LimitError(f"--exact cannot be met: {error}. Leave it out, or use --tolerance 1e-9") from None
+    if method.tolerance is None and (quick := _quickly(encounter, method)):
         return quick
     from probcalc.combat.bounded import solve_bounded
 
@@ -182,13 +178,13 @@ def _figures(encounter: Encounter, method: Method) -> Figures:
     bounded = solve_bounded(encounter, tolerance, method.budget or limits.BUDGET)
     if method.tolerance is not None and _error(bounded) > tolerance:
         # A small fight can be too slow to follow round by round, yet quick to solve.
-        return _quickly(encounter) or bounded
+        return _quickly(encounter, method) or bounded
     return bounded
 
 
-def _quickly(encounter: Encounter) -> Figures | None:
+def _quickly(encounter: Encounter, method: Method) -> Figures | None:
     try:
-        return solve_exactly(encounter, only_if_quick=True)
+        return solve_exactly(encounter, only_if_quick=True, list_rounds=method.list_rounds)
     except LimitError:
         return None
 

@@ -27,17 +27,24 @@ def _built_in(system: str) -> Definitions:
     return definitions
 
 
+def _within_recipe(document: Document) -> Document:
+    """A table's recipe can serve as a file, so that any row of it can be asked again."""
+    inner = document.get("definitions")
+    if not isinstance(inner, dict):
+        return document
+    system = document.get("system")
+    return Document(document.source, inner if system is None else {"system": system, **inner})
+
+
 def load(file: Files = None, system: str | None = None, set: Settings | None = None) -> Definitions:
-    files = documents(file)
+    files = [_within_recipe(document) for document in documents(file)]
     claims = [("--system", systems.system_name(system))] if system is not None else []
     for document in files:
         if (named := document.get("system")) is not None:
             claims.append((document.source, systems.system_name(named, f"{document.source}: system")))
     for source, name in claims:
         if name != claims[0][1]:
-            raise InputError(
-                f"{source} is for {name}, but {claims[0][0]} says {claims[0][1]}; use one system"
-            )
+            raise InputError(f"{source} is for {name}, but {claims[0][0]} says {claims[0][1]}; use one system")
     definitions = _built_in(claims[0][1] if claims else systems.NAMES[0]).copy()
     for document in files:
         definitions.add(document)

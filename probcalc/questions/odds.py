@@ -67,9 +67,7 @@ def odds(
 def chance_where(check: Check, where: str | None, given: str | None) -> Fraction | None:
     if where is None:
         if given is not None:
-            raise InputError(
-                '--given conditions --where, but there is none; add one such as --where "boons>=2"'
-            )
+            raise InputError('--given conditions --where, but there is none; add one such as --where "boons>=2"')
         return None
     conditions = [parse_condition(where, check.counts)]
     if given is not None:
@@ -79,9 +77,7 @@ def chance_where(check: Check, where: str | None, given: str | None) -> Fraction
         for name, values in condition.numbers.items():
             numbers.setdefault(name, []).extend(values)
     joint = check.joint({name: (min(values) - 1, max(values) + 1) for name, values in numbers.items()})
-    truths = joint.map(
-        lambda point: tuple(c.holds(dict(zip(numbers, point, strict=True))) for c in conditions)
-    )
+    truths = joint.map(lambda point: tuple(c.holds(dict(zip(numbers, point, strict=True))) for c in conditions))
     possible = truths.chance(lambda truth: all(truth[1:]))
     if not possible:
         raise InputError(f"--given {quoted(given)} cannot happen with this pool; change it, or leave it out")

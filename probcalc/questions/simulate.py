@@ -40,15 +40,11 @@ def _trial(chosen: Subject, random: Random) -> Callable[[], Row]:
         def fight() -> Row:
             played = player.play()
             if played.ending is None:
-                raise LimitError(
-                    f"a fight outlasted the limit of {limits.ROUNDS:,} rounds; use probcalc fight --exact"
-                )
+                raise LimitError(f"a fight outlasted the limit of {limits.ROUNDS:,} rounds; use probcalc fight --exact")
             return {"winner": played.ending, "rounds": played.rounds}
 
         return fight
     if chosen.attack is None and chosen.request.pool is None:
-        raise InputError(
-            "there is nothing to simulate; give --pool POOL, --attack ATTACKER TARGET or --fight FILE"
-        )
+        raise InputError("there is nothing to simulate; give --pool POOL, --attack ATTACKER TARGET or --fight FILE")
     dice = chosen.strike() if chosen.attack else chosen.system.check(chosen.definitions, chosen.request)
     return lambda: dice.roll(random)

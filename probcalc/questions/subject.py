@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from probcalc import systems
 from probcalc.errors import InputError
@@ -65,10 +65,10 @@ def subject(options: SubjectOptions) -> Subject:
     attack, fight, files, named = options.get("attack"), options.get("fight"), options.get("file"), None
     if attack is not None and (isinstance(attack, str) or len(attack) != 2):
         raise InputError('an attack needs an attacker and a target; give both, such as ("soldier", "orc")')
-    if type(fight) in (tuple, list):
-        named, files = sides_or_file(fight[0], fight[1], files)  # type: ignore[index]
-    elif fight is not None:
-        named, files = sides_or_file(fight, None, files)  # type: ignore[arg-type]
+    if fight is not None:
+        first: Any = fight
+        heroes, foes = first if type(fight) in (tuple, list) and len(first) == 2 else (first, None)
+        named, files = sides_or_file(heroes, foes, files)
     definitions = load(files, options.get("system"), options.get("set"))
     request = Request(
         options.get("pool"),

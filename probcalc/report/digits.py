@@ -8,9 +8,9 @@ from probcalc.core.numbers import Bounded, Estimate, Number, digits
 _SHORT_FRACTION = 10**9
 
 
-def _rounded(value: Fraction, places: int) -> str:
+def rounded(value: Fraction, places: int) -> str:
     """Halves round away from zero, as people expect."""
-    units = math.floor(abs(value) * 10**places + Fraction(1, 2))
+    units = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
     whole, part = divmod(units, 10**places)
     return ("-" if value < 0 and units else "") + (f"{whole}.{part:0{places}}" if places else str(whole))
 
@@ -18,23 +18,23 @@ def _rounded(value: Fraction, places: int) -> str:
 def decimal(number: Number, places: int = 2, scale: int = 1, unit: str = "", floor: bool = False) -> str:
     """A number rounded. Where its bound leaves the last place open: a place fewer, or else a range."""
     if isinstance(number, Fraction):
-        return _rounded(number * scale, places) + unit
+        return rounded(number * scale, places) + unit
     if number.error is None:
-        return "~" + _rounded(Fraction(number.value) * scale, places) + unit
+        return "~" + rounded(Fraction(number.value) * scale, places) + unit
     low, high = Fraction(number.low) * scale, Fraction(number.high) * scale
     if floor:
         low, high = max(low, Fraction(0)), min(high, Fraction(scale))
-    for shown in (places, places - 1):
-        if _rounded(low, shown) == _rounded(high, shown):
-            return _rounded(low, shown) + unit
+    for shown in (places, max(0, places - 1)):
+        if rounded(low, shown) == rounded(high, shown):
+            return rounded(low, shown) + unit
     if high - low >= 1:
         places = min(places, 1)
     step = Fraction(1, 10**places)
-    ends = (_rounded(end * step, places) for end in (math.floor(low / step), math.ceil(high / step)))
+    ends = (rounded(end * step, places) for end in (math.floor(low / step), math.ceil(high / step)))
     return " to ".join(ends) + unit
 
 
-def percent(number: Number) -> str:
+def percent(number: Number, places: int = 2) -> str:
     """Only what is impossible shows as 0%, and only what is certain as 100%.
 
     >>> [percent(Fraction(n, 10**6)) for n in (0, 1, 593750, 999999)]
@@ -43,11 +43,14 @@ def percent(number: Number) -> str:
     if number in (0, 1):
         return f"{number}00%".removeprefix("00")
     low, high = (number.low, number.high) if isinstance(number, Bounded) else (number, number)
-    if high < Fraction(1, 10_000):
-        return "<0.01%"
-    if low > Fraction(9_999, 10_000):
-        return ">99.99%"
-    return decimal(number, 2, 100, "%", floor=True)
+    least = Fraction(1, 10**places)
+    # An exact number needs these forms only where rounding would call it impossible or certain.
+    edge = least / (100 if isinstance(number, Bounded) else 200)
+    if high < edge:
+        return f"<{rounded(least, places)}%"
+    if low > 1 - edge or low == 1 - edge == high:
+        return f">{rounded(100 - least, places)}%"
+    return decimal(number, places, 100, "%", floor=True)
 
 
 def exactly(number: Number, long: bool = False) -> str:

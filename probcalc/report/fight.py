@@ -9,9 +9,7 @@ _LABELS = {"heroes": "Heroes win", "foes": "Foes win", "draw": "Draw", "endless"
 
 
 def sides(fight: Fight) -> str:
-    heroes, foes = (
-        ", ".join(c.name for c in fight.combatants if c.side == side) for side in ("heroes", "foes")
-    )
+    heroes, foes = (", ".join(c.name for c in fight.combatants if c.side == side) for side in ("heroes", "foes"))
     return f"{heroes} against {foes}"
 
 
@@ -45,9 +43,7 @@ def _headline(fight: Fight) -> str:
     if fight.estimate:
         return f"Heroes win about {fight.estimate.heroes.value:.0%} (an estimate); proven: {percent(fight.heroes)}"
     if fight.rounds.mean is None:
-        return (
-            f"Heroes win {percent(fight.heroes)}; the fight never ends {percent(fight.endless)} of the time"
-        )
+        return f"Heroes win {percent(fight.heroes)}; the fight never ends {percent(fight.endless)} of the time"
     return f"Heroes win {percent(fight.heroes)}, and the fight lasts {mean(fight.rounds)} rounds on average"
 
 

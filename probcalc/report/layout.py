@@ -18,9 +18,7 @@ _MOST_ROWS = 40
 
 
 def paragraph(text: str, indent: str = "") -> list[str]:
-    return textwrap.wrap(
-        text, WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
-    )
+    return textwrap.wrap(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
 
 
 def width(text: str) -> int:
@@ -41,9 +39,7 @@ def columns(rows: Sequence[Sequence[str]], align: str, indent: str = "  ") -> li
 
 
 def chances(rows: Mapping[str, Number | None], fractions: bool) -> list[str]:
-    return columns(
-        [(label, percent(n), exactly(n, fractions)) for label, n in rows.items() if n is not None], "<><"
-    )
+    return columns([(label, percent(n), exactly(n, fractions)) for label, n in rows.items() if n is not None], "<><")
 
 
 def mean(distribution: Distribution) -> str:
@@ -52,15 +48,11 @@ def mean(distribution: Distribution) -> str:
 
 def bars(title: str, distribution: Distribution, fractions: bool = False) -> list[str]:
     # A bar shows what is proven, so a wide bound does not draw chances that may not be there.
-    sizes = {
-        v: max(0.0, n.low) if isinstance(n, Bounded) else float(n) for v, n in distribution.exactly.items()
-    }
+    sizes = {v: max(0.0, n.low) if isinstance(n, Bounded) else float(n) for v, n in distribution.exactly.items()}
     tallest = max(sizes.values())
     seen = [value for value, size in sizes.items() if size >= min(_VISIBLE, tallest / 10)]
     values = (
-        list(sizes)
-        if fractions
-        else [v for v in sizes if seen[0] <= v <= seen[-1] and distribution.exactly[v] != 0]
+        list(sizes) if fractions else [v for v in sizes if seen[0] <= v <= seen[-1] and distribution.exactly[v] != 0]
     )
     every = 1 if fractions else -(-len(values) // _MOST_ROWS) or 1
     rows = [("", "exactly", "at least", "")]

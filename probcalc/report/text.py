@@ -96,9 +96,7 @@ def definition_text(listing: "Listing") -> list[str]:
 
     lines: list[str] = []
     for entry in listing.entries:
-        about = f"{entry.name} ({' '.join(entry.source.split())})" + f": {entry.summary}" * bool(
-            entry.summary
-        )
+        about = f"{entry.name} ({' '.join(entry.source.split())})" + f": {entry.summary}" * bool(entry.summary)
         lines += [f"# {line}" for line in paragraph(about)]
         lines += [*tomli_w.dumps({entry.section: {entry.name: dict(entry.values)}}).splitlines(), ""]
     return lines[:-1]

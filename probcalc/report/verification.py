@@ -26,9 +26,7 @@ def _verdict(found: Verification) -> list[str]:
         cure = "The fight's own bound is too wide for any log; check a smaller fight."
         return [
             f"Inconclusive: {rows} cannot show an error of under {points}",
-            f"Log at least {found.rows_needed:,} rows to detect a 10-point error."
-            if found.rows_needed
-            else cure,
+            f"Log at least {found.rows_needed:,} rows to detect a 10-point error." if found.rows_needed else cure,
         ]
     if found.impossible:
         return [f"Inconsistent: the log has outcomes that cannot happen, among {rows}"]
@@ -36,11 +34,7 @@ def _verdict(found: Verification) -> list[str]:
 
 
 def verification_text(found: Verification) -> list[str]:
-    lines = [
-        line
-        for text in (*_verdict(found), f"Checked against: {found.subject}")
-        for line in paragraph(text, "  ")
-    ]
+    lines = [line for text in (*_verdict(found), f"Checked against: {found.subject}") for line in paragraph(text, "  ")]
     if found.suspects:
         lines += ["", "Suspects, likeliest first"]
         for number, suspect in enumerate(found.suspects, 1):

@@ -146,6 +146,7 @@ class System(Protocol):
     schema: Schema
     pool_columns: tuple[str, ...]  # of a log
     attack_columns: tuple[str, ...]
+    scales: tuple[tuple[str, ...], ...]  # words that come in an order, so that a range can span them
 
     def check(self, definitions: Definitions, request: Request) -> Check: ...
 

@@ -39,9 +39,7 @@ def listed(definitions: Definitions, names: Names, place: Place) -> list[str]:
         number = 1
         if not definitions.has("combatants", item) and (counted := _COUNTED.fullmatch(item)):
             number, item = int(counted[1]), counted[2]
-            if not definitions.has("combatants", item) and definitions.has(
-                "combatants", item.removesuffix("s")
-            ):
+            if not definitions.has("combatants", item) and definitions.has("combatants", item.removesuffix("s")):
                 item = item.removesuffix("s")
         limits.enforce(len(entries) + number, limits.COMBATANTS, "combatants in a fight", "use fewer")
         entries += [definitions.layer("combatants", item, place).name] * number
@@ -74,24 +72,18 @@ class Targets(NamedTuple):
     notes: list[str]
 
 
-def targets(
-    definitions: Definitions, party: Sequence[Member], rule: str, own: Sequence[str | None]
-) -> Targets:
+def targets(definitions: Definitions, party: Sequence[Member], rule: str, own: Sequence[str | None]) -> Targets:
     """Each member's way of choosing a target, from `rules.target` and its own `target`."""
     found = Targets([], {}, [])
     for member, choice in zip(party, own, strict=True):
-        place = (
-            definitions.place("rules") if choice is None else definitions.place("combatants", member.entry)
-        )
+        place = definitions.place("rules") if choice is None else definitions.place("combatants", member.entry)
         word = slug(rule if choice is None else choice)
         enemies = {slug(other.name): who for who, other in enumerate(party) if other.side != member.side}
         if word not in TARGET_RULES and word not in enemies:
             present = any(slug(other.name) == word for other in party)
             if not present and not definitions.has("combatants", re.sub(r"-[0-9]+$", "", word)):
                 cure = suggest(word, [*TARGET_RULES, *enemies])
-                raise (place / "target").error(
-                    f"{quoted(choice or rule)} is no rule and no combatant; {cure}"
-                )
+                raise (place / "target").error(f"{quoted(choice or rule)} is no rule and no combatant; {cure}")
             if choice is not None or not present:
                 found.notes.append(
                     f"{member.name}'s target, {word}, is not among its enemies, so it attacks the first."

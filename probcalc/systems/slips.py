@@ -15,19 +15,13 @@ _FIRST = {
 }
 
 
-def other_rules(
-    definitions: Definitions, wording: Mapping[tuple[str, Any], str], *but: str
-) -> Iterator[Slip]:
+def other_rules(definitions: Definitions, wording: Mapping[tuple[str, Any], str], *but: str) -> Iterator[Slip]:
     """Each other value of each rule that is a choice between a few."""
     kind = definitions.schema.tables["rules"]
     rules = definitions.table("rules", kind)
     for name, annotation in fields(kind).values():
         values = (
-            (True, False)
-            if annotation is bool
-            else get_args(annotation)
-            if get_origin(annotation) is Literal
-            else ()
+            (True, False) if annotation is bool else get_args(annotation) if get_origin(annotation) is Literal else ()
         )
         for value in values:
             if value != getattr(rules, name) and name not in but:
@@ -45,9 +39,7 @@ def other_orders(definitions: Definitions, names: Sequence[str]) -> Iterator[Sli
             yield Slip("initiative", f"{words} (fight.initiative={value})", {"fight.initiative": value})
     for value in TARGET_RULES if len(names) > 2 else ():
         if value != rules.target:
-            yield Slip(
-                "target", f"targets are chosen another way (rules.target={value})", {"rules.target": value}
-            )
+            yield Slip("target", f"targets are chosen another way (rules.target={value})", {"rules.target": value})
 
 
 def off_by_one(key: str, values: Mapping[str, int], words: Sequence[str]) -> Iterator[Slip]:

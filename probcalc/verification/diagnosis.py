@@ -43,9 +43,7 @@ def suspects(samples: Sequence[Sample]) -> tuple[list[Suspect], Suspect | None]:
         # Schwarz's charge for each fitted number, so that a refit must beat a plain slip clearly.
         gain -= candidate.fitted * math.log(rows) / 2
         twins = (
-            score
-            for score, other in scored
-            if other.fitted == candidate.fitted and _alike(other.laws, candidate.laws)
+            score for score, other in scored if other.fitted == candidate.fitted and _alike(other.laws, candidate.laws)
         )
         scored.append((next(twins, gain), candidate))
     helping = sorted(
@@ -66,10 +64,7 @@ def _likely(law: Law) -> Floats:
 
 
 def _alike(first: Sequence[Law], second: Sequence[Law], within: float = _ALIKE) -> bool:
-    return all(
-        np.abs(a.low - b.low).sum() < within + a.unknown + b.unknown
-        for a, b in zip(first, second, strict=True)
-    )
+    return all(np.abs(a.low - b.low).sum() < within + a.unknown + b.unknown for a, b in zip(first, second, strict=True))
 
 
 def _fits(tables: Sequence[Table], candidate: _Candidate) -> bool:
@@ -82,9 +77,7 @@ def _fits(tables: Sequence[Table], candidate: _Candidate) -> bool:
         def alone(array: Floats, kept: int = kept) -> Floats:
             return array.sum(axis=tuple(axis for axis in range(array.ndim) if axis != kept))  # type: ignore[no-any-return]
 
-        p_values.append(
-            chi_square([(alone(c), Law(alone(w.low), alone(w.high), w.unknown)) for c, w in pairs])
-        )
+        p_values.append(chi_square([(alone(c), Law(alone(w.low), alone(w.high), w.unknown)) for c, w in pairs]))
     return all(p is None or p > _MISFIT for p in p_values)
 
 
@@ -93,9 +86,7 @@ def _slips(tables: Sequence[Table]) -> Iterator[_Candidate]:
     for place, (sample, axes, _, _) in enumerate(tables):
         for die, rule, description, model in sample.model.others:
             # In a pool where a slip cannot be made, the log should be as the rules say.
-            candidate = found.setdefault(
-                description, _Candidate(die, rule, description, [t.law for t in tables])
-            )
+            candidate = found.setdefault(description, _Candidate(die, rule, description, [t.law for t in tables]))
             candidate.laws[place] = model.law(axes)
     yield from found.values()
 
@@ -110,9 +101,7 @@ def _refitted(tables: Sequence[Table]) -> Iterator[_Candidate]:
     for done, (die, refits) in enumerate(by_die.items()):
         progress.report(f"Refitting the {die} die", done / len(by_die))
         faces = next(iter(refits.values())).faces
-        chances = _fit(
-            np.array(list(faces.values())), [(tables[place].counts, r) for place, r in refits.items()]
-        )
+        chances = _fit(np.array(list(faces.values())), [(tables[place].counts, r) for place, r in refits.items()])
         laws = [t.law for t in tables]
         for place, refit in refits.items():
             laws[place] = Law(*[refit.law(chances)] * 2)
@@ -137,7 +126,5 @@ def _fit(start: Floats, logs: Sequence[tuple[Floats, Refit]]) -> Floats:
             found.append(np.sign(observed - expected) * np.sqrt(np.maximum(deviance, 0)))
         return np.concatenate(found)
 
-    fitted: Floats = least_squares(
-        residuals, np.maximum(start, 0.01), bounds=(1e-6, 2), ftol=1e-5, max_nfev=25
-    ).x
+    fitted: Floats = least_squares(residuals, np.maximum(start, 0.01), bounds=(1e-6, 2), ftol=1e-5, max_nfev=25).x
     return fitted / float(fitted.sum())

@@ -81,9 +81,7 @@ class Headers:
         for name, header in overrides.items():
             known = self.spellings.get("".join(words(name)))
             if known is None:
-                raise InputError(
-                    f"--column: {quoted(name)} is not a column of this log; {suggest(name, self.names)}"
-                )
+                raise InputError(f"--column: {quoted(name)} is not a column of this log; {suggest(name, self.names)}")
             self.overrides[known] = header.strip()
 
     def _guess(self, header: str) -> Column | None:
@@ -99,18 +97,10 @@ class Headers:
         if core is None or (core != whole and parts[:1] == ["no"] and len(parts) == 2 and "." not in header):
             return None
         name, around = self.spellings[core], whole.replace(core, " ")
-        net = (
-            True
-            if "net" in around or "signed" in around
-            else False
-            if "gross" in around or "raw" in around
-            else None
-        )
+        net = True if "net" in around or "signed" in around else False if "gross" in around or "raw" in around else None
         singular = not core.endswith("s") or core == "success"
         counted = any(word in around for word in ("num", "count", "total")) or net is not None
-        return Column(
-            header, name, net, any(word in around for word in _FLAG_WORDS) or (singular and not counted)
-        )
+        return Column(header, name, net, any(word in around for word in _FLAG_WORDS) or (singular and not counted))
 
     def recognise(self, header: str) -> Column | None:
         guess = self._guess(header)
@@ -133,11 +123,11 @@ class Headers:
         chosen: dict[int, Column] = {}
         for name, columns in rivals.items():
             for keep in (lambda c: c.net, lambda c: words(c.header) == [c.name], lambda c: not c.maybe_flag):
-                columns = {place: c for place, c in columns.items() if keep(c)} or columns  # type: ignore[no-untyped-call]
+                columns = {place: c for place, c in columns.items() if keep(c)} or columns
             if len(columns) > 1:
                 both = " and ".join(quoted(column.header) for column in columns.values())
                 raise InputError(
-                    f"{label}: columns {both} could each be {name}; say which with --column {name}=HEADER, or rename one"
+                    f"{label}: columns {both} could each be {name}; rename one, or give --column {name}=HEADER"
                 )
             chosen |= columns
         by_name = {column.name: place for place, column in chosen.items()}

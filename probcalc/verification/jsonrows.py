@@ -47,11 +47,7 @@ class _Reader:
         while True:
             end = _GAP.match(self.buffer, self.place).end()  # type: ignore[union-attr]
             # A gap that nears the end of the buffer may be the start of a comment.
-            if (
-                end + 3 < len(self.buffer)
-                or len(self.buffer) - self.place > limits.LOG_LINE
-                or not self.more()
-            ):
+            if end + 3 < len(self.buffer) or len(self.buffer) - self.place > limits.LOG_LINE or not self.more():
                 self.move(_GAP.match(self.buffer, self.place).end())  # type: ignore[union-attr]
                 return self.buffer[self.place : self.place + 1]
 
@@ -78,10 +74,7 @@ class _Reader:
         """If the rows are a list inside one object, step up to that list."""
         self.more(limits.LOG_LINE)
         found = _WRAPPER.search(self.buffer, self.place)
-        if (
-            found is None
-            or self._end(self.buffer[self.place : found.end()] + "0}") != found.end() - self.place + 2
-        ):
+        if found is None or self._end(self.buffer[self.place : found.end()] + "0}") != found.end() - self.place + 2:
             return False
         end = self._end(self.buffer[self.place :])
         if end is not None and self.buffer[self.place + end :].strip(" \t\n`"):
@@ -108,9 +101,7 @@ def json_rows(text: IO[str], label: str) -> Iterator[tuple[int, Any]]:
         line = reader.line
         yield line, reader.value()
     if listed and not first:
-        raise InputError(
-            f"{label}: line {reader.line}: the list never ends, so the log was cut short; write it again"
-        )
+        raise InputError(f"{label}: line {reader.line}: the list never ends, so the log was cut short; write it again")
     reader.place += listed
     if wrapped:
         reader.buffer, reader.place = '{"": 0' + reader.buffer[reader.place :], 0

@@ -131,9 +131,7 @@ class PoolModel(_Exact):
         return [Other(die, rule, words, PoolModel(self.subject, check)) for die, rule, words, check in rivals]
 
     def refits(self, axes: Axes) -> Iterator[Refit]:
-        return self.subject.system.suspects().refits(
-            self.check, {name: (low, high) for name, low, high in axes}
-        )
+        return self.subject.system.suspects().refits(self.check, {name: (low, high) for name, low, high in axes})
 
 
 def _slipped(subject: Subject, names: Sequence[str]) -> Iterator[Other]:
@@ -164,9 +162,7 @@ class AttackModel(_Exact):
         places = [self.subject.system.attack_columns.index(name) for name in clamps]
         whole = self.strike.joint(max(1, *(high for _, high in clamps.values())))
         return whole.map(
-            lambda point: tuple(
-                min(point[i], high) for i, (_, high) in zip(places, clamps.values(), strict=True)
-            )
+            lambda point: tuple(min(point[i], high) for i, (_, high) in zip(places, clamps.values(), strict=True))
         )
 
     @cached_property
@@ -198,9 +194,7 @@ class FightModel:
         for winner, ending in enumerate(ENDINGS):
             before: Number = Bounded(0.0, 0.0)
             for round in range(1, self.last + 1):
-                now: Number = (
-                    fight.by_round[round].get(ending, before) if round < self.last else getattr(fight, ending)
-                )
+                now: Number = fight.by_round[round].get(ending, before) if round < self.last else getattr(fight, ending)
                 self.cells[winner, round] = self._between(before, now)
                 before = now
         self.unknown = 0.0 if self.exact else max(0.0, 1 - sum(low for low, _ in self.cells.values()))

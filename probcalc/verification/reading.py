@@ -68,9 +68,7 @@ class Reading:
         }
         self.gross: list[str] = []
         self.add_righteous = False
-        pairs = {
-            symbol: opposite for opposite, symbol in OPPOSITES.items() if opposite in tally.headers.names
-        }
+        pairs = {symbol: opposite for opposite, symbol in OPPOSITES.items() if opposite in tally.headers.names}
         if counts is not None and not pairs:
             raise InputError("--counts has no meaning here, where no symbol cancels another; leave it out")
         for name in tally.names:
@@ -104,9 +102,7 @@ class Reading:
             self.readings[name] = "the winning side" if name == "winner" else "yes or no"
         elif name in _ALWAYS_FLAGS or (name in ("comets", "stars", "criticals") and self._is_flag(name)):
             self.variables.append(Variable(name, name, name, ceiling=1))
-            self.readings[name] = (
-                "yes or no" if self._values(name) <= {0, 1} else "a count; several count as one"
-            )
+            self.readings[name] = "yes or no" if self._values(name) <= {0, 1} else "a count; several count as one"
         else:
             if self._is_flag(name) and name in self.tally.worded:
                 raise self.tally.error(self.tally.worded[name], f"{name} is true or false; give the number")
@@ -155,9 +151,7 @@ class Reading:
             name for name in (symbol, opposite) if gross and not (name == "successes" and self.add_righteous)
         ]
         self.variables.append(Variable(symbol, f"net {symbol}", symbol))
-        self.readings[symbol] = (
-            f"a gross count, before {opposite} cancel it" if gross else "a net count, floored at 0"
-        )
+        self.readings[symbol] = f"a gross count, before {opposite} cancel it" if gross else "a net count, floored at 0"
         self.readings[opposite] = "a gross count" if gross else "a net count, floored at 0"
 
     def _alone(self, name: str, other: str, source: str) -> None:
@@ -175,11 +169,7 @@ class Reading:
             floored = cancels and not signed
             self.variables.append(Variable(name, f"net {name}", source, sign, 0 if floored else -_FAR))
             self.readings[name] = (
-                "a net count, floored at 0"
-                if floored
-                else "a net count, with a sign"
-                if signed
-                else "a count"
+                "a net count, floored at 0" if floored else "a net count, with a sign" if signed else "a count"
             )
 
     def _seems_net(self, name: str) -> bool:
@@ -200,7 +190,7 @@ class Reading:
         if negatives < 10 and net > gross + 5:
             return True
         raise InputError(
-            f"{tally.records.label}: column {quoted(tally.columns[name].header)} is never negative and has no opposite, "
+            f"{tally.records.label}: column {quoted(tally.columns[name].header)} has no sign and no opposite, "
             "so it could be gross, or net and floored at 0; say which with --counts gross or --counts net"
         )
 
@@ -237,9 +227,7 @@ class Reading:
         found: dict[int, Sample] = {}
         for pool, stratum in self.tally.strata.items():
             model = self.models[pool]
-            sample = found.setdefault(
-                id(model), Sample(model, tuple(self._axis(model, v) for v in self.variables))
-            )
+            sample = found.setdefault(id(model), Sample(model, tuple(self._axis(model, v) for v in self.variables)))
             self._fill(sample, stratum)
         return sorted(found.values(), key=lambda sample: -sample.rows)
 
@@ -262,15 +250,9 @@ class Reading:
             point = []
             for variable in self.variables:
                 value = variable.sign * values[variable.source]
-                if (variable.label == "passed" and value not in (0, 1)) or (
-                    variable.ceiling == 1 and value < 0
-                ):
-                    raise self.tally.error(
-                        line, f"{variable.label} is {value}; write 0 or 1, or true or false"
-                    )
-                point.append(
-                    value + self.need - 1 if variable.label == "passed" else min(value, variable.ceiling)
-                )
+                if (variable.label == "passed" and value not in (0, 1)) or (variable.ceiling == 1 and value < 0):
+                    raise self.tally.error(line, f"{variable.label} is {value}; write 0 or 1, or true or false")
+                point.append(value + self.need - 1 if variable.label == "passed" else min(value, variable.ceiling))
             sample.outcomes.add(tuple(point), rows, line)
         for name in self.gross:
             seen = sample.gross.setdefault(sample.model.axis(f"gross {name}"), Seen())

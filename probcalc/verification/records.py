@@ -57,7 +57,7 @@ def read(log: Log, headers: Headers, sheet: str | None, stack: ExitStack) -> Rec
         spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         shutil.copyfileobj(whole, spool)
         return _workbook(spool, label, headers, sheet, stack)
-    if head.startswith(b"\xd0\xcf\x11\xe0") or head.startswith(b"\x1f\x8b"):
+    if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise InputError(f"{label}: this is an old Excel file or a compressed one; save it as xlsx or CSV")
     if sheet is not None:
         raise InputError(f"{label}: only an xlsx file has sheets; leave out --sheet")
@@ -122,9 +122,7 @@ def _delimited(lines: Iterator[str], label: str, headers: Headers) -> Records:
     ]
     place, notes = _header([row for row, _ in splits], label, headers)
     header, separator = splits[place]
-    return Records(
-        label, header, _parsed(chain(first[place + 1 :], lines), separator, place + 1, label), notes
-    )
+    return Records(label, header, _parsed(chain(first[place + 1 :], lines), separator, place + 1, label), notes)
 
 
 def _header(first: Sequence[Sequence[Any]], label: str, headers: Headers) -> tuple[int, list[str]]:
@@ -145,22 +143,13 @@ def _header(first: Sequence[Sequence[Any]], label: str, headers: Headers) -> tup
             f"use {', '.join(headers.names)} as headers, or give --column NAME=HEADER"
         )
     above = [number + 1 for number in filled if number < place]
-    lines = (
-        f"Line {above[0]} was"
-        if len(above) == 1
-        else f"Lines {above[0]} to {above[-1]} were"
-        if above
-        else ""
-    )
+    lines = f"Line {above[0]} was" if len(above) == 1 else f"Lines {above[0]} to {above[-1]} were" if above else ""
     return place, [f"{lines} skipped as a title above the header."] * bool(above)
 
 
 def _is_data(row: Sequence[Any]) -> bool:
     """A title's lines seldom hold a bare number or word of result, and rows of data nearly always do."""
-    return any(
-        re.fullmatch(r"[-+−]?[0-9.,;]+|true|false|yes|no|heroes|foes|draw", str(c).strip().lower())
-        for c in row
-    )
+    return any(re.fullmatch(r"[-+−]?[0-9.,;]+|true|false|yes|no|heroes|foes|draw", str(c).strip().lower()) for c in row)
 
 
 def _workbook(file: IO[bytes], label: str, headers: Headers, sheet: str | None, stack: ExitStack) -> Records:
@@ -175,9 +164,7 @@ def _workbook(file: IO[bytes], label: str, headers: Headers, sheet: str | None, 
         except MemoryError:
             raise
         except Exception as error:  # A damaged workbook fails in many ways, deep inside the library.
-            raise InputError(
-                f"{label}: this is not a readable xlsx file ({quoted(error)}); save it as CSV"
-            ) from None
+            raise InputError(f"{label}: this is not a readable xlsx file ({quoted(error)}); save it as CSV") from None
 
     def rows(page: Any) -> Iterator[Row]:
         page.reset_dimensions()  # Some writers record a size that is too small.
@@ -189,9 +176,7 @@ def _workbook(file: IO[bytes], label: str, headers: Headers, sheet: str | None, 
     stack.callback(book.close)
     pages = [page for page in book.worksheets if sheet is None or page.title.casefold() == sheet.casefold()]
     if len(pages) > 1:
-        pages = [
-            p for p in pages if any(headers.score(r) for _, r in islice(rows(p), _TITLE_LINES))
-        ] or pages[:1]
+        pages = [p for p in pages if any(headers.score(r) for _, r in islice(rows(p), _TITLE_LINES))] or pages[:1]
     if len(pages) != 1:
         names = ", ".join(quoted(page.title) for page in pages or book.worksheets)
         raise InputError(f"{label}: cannot tell which sheet is the log; pick one of {names} with --sheet")
@@ -199,9 +184,7 @@ def _workbook(file: IO[bytes], label: str, headers: Headers, sheet: str | None, 
     first = list(islice(source, _TITLE_LINES))
     place, notes = _header([cells for _, cells in first], label, headers)
     header = [str(cell) for cell in first[place][1]]
-    padded = (
-        (n, [*cells, *[""] * (len(header) - len(cells))]) for n, cells in chain(first[place + 1 :], source)
-    )
+    padded = ((n, [*cells, *[""] * (len(header) - len(cells))]) for n, cells in chain(first[place + 1 :], source))
     if len(book.worksheets) > 1:
         notes.append(f"Only the sheet {quoted(pages[0].title)} was read.")
     return Records(label, header, padded, notes, "row")

@@ -90,11 +90,11 @@ def chi_square(pairs: Sequence[tuple[Floats, Law]], fitted: int = 0) -> float | 
 def _mean(tables: Sequence[Table]) -> float | None:
     gap = variance = slack = skew = 0.0
     for _, _, counts, law in tables:
-        values, rows = np.arange(len(counts)), counts.sum()
+        values, rows = np.arange(len(counts)), float(counts.sum())
         centred = values - values @ law.low
-        gap += centred @ counts
-        variance += rows * (centred**2 @ law.low + law.unknown * len(values) ** 2)
-        skew += rows * (centred**3 @ law.low)
+        gap += float(centred @ counts)
+        variance += rows * (float(centred**2 @ law.low) + law.unknown * len(values) ** 2)
+        skew += rows * float(centred**3 @ law.low)
         slack += rows * law.unknown * len(values)
     # The normal curve fits a total only when it is wide and nearly symmetric.
     if variance < 25 or abs(skew) > 0.15 * variance**1.5:
@@ -129,12 +129,9 @@ def slip_tables(samples: Sequence[Sample]) -> list[Table]:
     tables = []
     for sample in samples[:MOST_POOLS]:
         axes = tuple(
-            a._replace(low=0, high=min(a.high, 3)) if a.name in ("comets", "stars") else a
-            for a in sample.axes
+            a._replace(low=0, high=min(a.high, 3)) if a.name in ("comets", "stars") else a for a in sample.axes
         )
-        while len(axes) > 1 and math.prod(a.high - a.low + 1 for a in axes) > SLIP_CELLS // len(
-            samples[:MOST_POOLS]
-        ):
+        while len(axes) > 1 and math.prod(a.high - a.low + 1 for a in axes) > SLIP_CELLS // len(samples[:MOST_POOLS]):
             axes = axes[:-1]
         tables.append(table(sample, axes))
     return tables
@@ -173,17 +170,13 @@ def tests(samples: Sequence[Sample], seen: Sequence[View], try_slips: bool) -> I
         unreached = law.low == 0
         chance = min(law.unknown, float(law.high[unreached].sum()))
         found, rows = int(counts[unreached].sum()), int(counts.sum())
-        yield Test(
-            "unforeseen", "outcomes never reached", float(bdtrc(found - 1, rows, chance)) if found else 1.0
-        )
+        yield Test("unforeseen", "outcomes never reached", float(bdtrc(found - 1, rows, chance)) if found else 1.0)
 
 
 def shares(done: Sequence[Test]) -> list[float]:
     """Each test's part of alpha. Kinds that are absent leave theirs unspent, as they depend on the rows."""
     kinds = [test.kind for test in done]
-    total = sum(
-        share for kind, share in _SHARES.items() if kind in kinds or kind not in ("slips", "unforeseen")
-    )
+    total = sum(share for kind, share in _SHARES.items() if kind in kinds or kind not in ("slips", "unforeseen"))
     return [_SHARES[kind] / total / kinds.count(kind) for kind in kinds]
 
 

@@ -72,7 +72,7 @@ class Tally:
         for column in self.columns.values():
             if column not in chosen.values():
                 raise InputError(
-                    f"{self.records.label}: a later row has another key for {column.name} than {quoted(column.header)}; "
+                    f"{self.records.label}: {column.name} is not {quoted(column.header)} in every row; "
                     f"spell it one way, or pick one with --column {column.name}=HEADER"
                 )
         self.columns = {column.name: column for column in chosen.values()}
@@ -104,16 +104,12 @@ class Tally:
         layouts: dict[tuple[str, ...], list[tuple[str, str]]] = {}
         for line, row in self.records.rows:
             if not isinstance(row, Mapping):
-                raise self.error(
-                    line, f'{quoted(row)} is not a mapping; give each row like {{"successes": 2}}'
-                )
+                raise self.error(line, f'{quoted(row)} is not a mapping; give each row like {{"successes": 2}}')
             if dict in map(type, row.values()):
                 row = self._flat(row, line)
             if (keys := tuple(row)) not in layouts:
                 if new := [str(key) for key in keys if str(key) not in self.seen_headers]:
-                    limits.enforce(
-                        len(self.seen_headers) + len(new), 1000, "keys in a log", "write a row an object"
-                    )
+                    limits.enforce(len(self.seen_headers) + len(new), 1000, "keys in a log", "write a row an object")
                     self.seen_headers += new
                     self._choose()
                 if len(layouts) > _REMEMBERED:
@@ -143,13 +139,7 @@ class Tally:
         self._pending[spelling][0] += 1
 
     def _value(self, name: str, cell: Any, line: int) -> Any:
-        if (
-            type(cell) is str
-            and cell.isascii()
-            and cell.isdigit()
-            and len(cell) < 9
-            and name not in ("pool", "winner")
-        ):
+        if type(cell) is str and cell.isascii() and cell.isdigit() and len(cell) < 9 and name not in ("pool", "winner"):
             return int(cell)
         cell = cell.item() if hasattr(cell, "item") else cell  # numpy's numbers
         text = "" if cell is None else str(cell).strip()
@@ -157,9 +147,7 @@ class Tally:
             return text
         where = f"column {quoted(self.columns[name].header)}"
         if not text:
-            raise self.error(
-                line, f"{where} is empty; fill it in, or ignore the column with --column {name}="
-            )
+            raise self.error(line, f"{where} is empty; fill it in, or ignore the column with --column {name}=")
         if name == "winner":
             if slug(text) not in self.winners:
                 raise self.error(line, f"{where}: {quoted(text)} is not a side; use heroes, foes or draw")
@@ -200,9 +188,7 @@ class Tally:
         label = self.records.label
         limits.enforce(len(self.strata), limits.LOG_POOLS, f"{label}: distinct pools", "split the log")
         distinct = sum(len(stratum.outcomes.rows) for stratum in self.strata.values())
-        limits.enforce(
-            distinct, limits.LOG_OUTCOMES, f"{label}: distinct outcomes", "check how its columns are read"
-        )
+        limits.enforce(distinct, limits.LOG_OUTCOMES, f"{label}: distinct outcomes", "check how its columns are read")
 
     def _finish(self) -> None:
         label = self.records.label
@@ -231,8 +217,7 @@ class Tally:
                 f"say so with --column count={maybe[0]}, or say not with --column count="
             )
         self.notes += [
-            f"{n:,} {kind} {'row was' if n == 1 else 'rows were'} skipped."
-            for kind, n in self._skipped.items()
+            f"{n:,} {kind} {'row was' if n == 1 else 'rows were'} skipped." for kind, n in self._skipped.items()
         ]
 
     @property

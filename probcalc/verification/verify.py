@@ -96,9 +96,7 @@ class Verifier:
             except ProbcalcError as error:
                 raise type(error)(str(tally.error(line, str(error)))) from None
             if self.model is not None and models[text] is not self.model:
-                raise tally.error(
-                    line, f"its pool, {quoted(text)}, is not the one that --pool gives; leave out --pool"
-                )
+                raise tally.error(line, f"its pool, {quoted(text)}, is not the one that --pool gives; leave out --pool")
         return models
 
     def verify(self, log: Log, diagnose: bool = True) -> Verification:
@@ -111,24 +109,14 @@ class Verifier:
         done = list(statistics.tests(samples, views, self.is_pool))
         shares = statistics.shares(done)
         impossible = _impossible(views, reading)
-        p_value = (
-            0.0
-            if impossible
-            else min(1.0, *(t.p_value / share for t, share in zip(done, shares, strict=True)))
-        )
+        p_value = 0.0 if impossible else min(1.0, *(t.p_value / share for t, share in zip(done, shares, strict=True)))
         share = next(share for test, share in zip(done, shares, strict=True) if test.kind == "levels")
         scale, unknown = (
             statistics.sensitivity(self.alpha * share, len(samples)),
             views[0].tables[0].law.unknown,
         )
         detectable = min(1.0, scale / math.sqrt(tally.rows) + 2 * unknown)
-        verdict = (
-            "inconsistent"
-            if p_value < self.alpha
-            else "inconclusive"
-            if detectable > _ENOUGH
-            else "consistent"
-        )
+        verdict = "inconsistent" if p_value < self.alpha else "inconclusive" if detectable > _ENOUGH else "consistent"
         suspects: list[Suspect] = []
         if verdict == "inconsistent" and diagnose:
             suspects = _suspects(samples, notes)
@@ -138,17 +126,13 @@ class Verifier:
             )
         tests = [Comparison("impossible outcomes", float(not impossible), 0.0, not impossible)]
         for test, share in zip(done, shares, strict=True):
-            tests.append(
-                Comparison(test.name, test.p_value, self.alpha * share, test.p_value >= self.alpha * share)
-            )
+            tests.append(Comparison(test.name, test.p_value, self.alpha * share, test.p_value >= self.alpha * share))
         return Verification(
             system=self.subject.definitions.system,
             assumptions=FrozenMap(samples[0].model.assumptions),
             notes=tuple(notes),
             verdict=verdict,
-            subject=samples[0].model.words
-            if len(samples) == 1
-            else f"{len(samples)} pools, named row by row",
+            subject=samples[0].model.words if len(samples) == 1 else f"{len(samples)} pools, named row by row",
             rows=tally.rows,
             p_value=p_value,
             alpha=self.alpha,
@@ -201,9 +185,7 @@ def _overrides(column: Mapping[str, str] | Sequence[str]) -> Mapping[str, str]:
     for text in [column] if isinstance(column, str) else column:
         name, equals, found[name] = text.partition("=")
         if not equals:
-            raise InputError(
-                f"--column {quoted(text)} has no header; write NAME=HEADER, such as successes=Hits"
-            )
+            raise InputError(f"--column {quoted(text)} has no header; write NAME=HEADER, such as successes=Hits")
     return found
 
 
@@ -221,9 +203,7 @@ def _describe(axes: Axes, point: Sequence[int], reading: Reading, named: bool = 
     parts = []
     for axis, value in zip(axes, point, strict=True):
         label = labels.get(axis.name, axis.name)
-        shown = (
-            ENDINGS[value] if label == "winner" else value - reading.need + 1 if label == "passed" else value
-        )
+        shown = ENDINGS[value] if label == "winner" else value - reading.need + 1 if label == "passed" else value
         parts.append(f"{label} {shown}" if named else str(shown))
     return ", ".join(parts)
 
@@ -251,14 +231,10 @@ def _frequencies(view: View, reading: Reading) -> Iterator[Frequency]:
         due = counts.sum() * (law.low + law.high) / 2
         cells = np.argwhere((counts > 0) | (due >= 0.5 / len(view.tables)))
         points = map(tuple, (cells + [axis.low for axis in axes]).tolist())
-        for point, seen, wanted in zip(
-            points, counts[*cells.T].tolist(), due[*cells.T].tolist(), strict=True
-        ):
+        for point, seen, wanted in zip(points, counts[*cells.T].tolist(), due[*cells.T].tolist(), strict=True):
             observed[point], expected[point] = observed.get(point, 0) + seen, expected.get(point, 0) + wanted
     shown = sorted(observed)
     if len(axes) > 1:
         shown = sorted(shown, key=lambda p: -((observed[p] - expected[p]) ** 2) / (expected[p] + 1))[:6]
     for point in shown:
-        yield Frequency(
-            _describe(axes, point, reading, len(axes) > 1), int(observed[point]), round(expected[point], 1)
-        )
+        yield Frequency(_describe(axes, point, reading, len(axes) > 1), int(observed[point]), round(expected[point], 1))

@@ -6,7 +6,7 @@ from probcalc.files.definitions import Definitions
 from probcalc.results import Formula
 from probcalc.systems.interface import Check, Request, Staged, Strike, Suspects
 from probcalc.systems.sides import Member
-from probcalc.systems.wfrp3 import notation, schema
+from probcalc.systems.wfrp3 import dice, notation, schema
 from probcalc.systems.wfrp3.check import check
 
 
@@ -15,6 +15,10 @@ class Wfrp3:
     schema = schema.SCHEMA
     pool_columns: tuple[str, ...] = ("successes", "boons", "comets", "stars", "delay", "exertion")
     attack_columns: tuple[str, ...] = ("hit", "wounds", "criticals")
+    scales: tuple[tuple[str, ...], ...] = (
+        tuple(map(dice.stance_name, range(-10, 11))),
+        tuple(dice.DIFFICULTIES),
+    )
 
     def check(self, definitions: Definitions, request: Request) -> Check:
         return check(definitions, request)

@@ -52,9 +52,7 @@ def attack(
     return attack_roll(dice.pool(definitions, pool), card, victim, rules)
 
 
-def choices(
-    definitions: Definitions, attackers: Iterable[Combatant], targets: Sequence[Combatant]
-) -> dict[str, Any]:
+def choices(definitions: Definitions, attackers: Iterable[Combatant], targets: Sequence[Combatant]) -> dict[str, Any]:
     """The settings that bear on these combatants' attacks."""
     rules = definitions.table("rules", Rules)
     found: dict[str, Any] = {"comet": rules.comet, "prefer": rules.prefer, "fatigue": rules.fatigue}

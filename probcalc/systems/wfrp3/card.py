@@ -63,11 +63,7 @@ def side_of(entry: CardEntry, reckless: bool, place: Place) -> CardSide:
     own = entry.reckless if reckless else entry.conservative
     given = {key: value for key, value in structs.asdict(own).items() if value is not None}
     side = CardSide(**{key: getattr(entry, key) for key in CardSide.__struct_fields__} | given)
-    lines = (
-        place / ("reckless" if reckless else "conservative") / "lines"
-        if "lines" in given
-        else place / "lines"
-    )
+    lines = place / ("reckless" if reckless else "conservative") / "lines" if "lines" in given else place / "lines"
     if side.kind is None:
         raise (place / "kind").error('missing; add kind = "melee", "ranged" or "spell"')
     if side.kind == "spell" and side.base_damage is None:
@@ -137,9 +133,7 @@ def card(name: str, side: CardSide, sheet: Sheet, weapon: Weapon, rules: Rules) 
         challenge=side.challenge or 0,
         misfortune=side.misfortune or 0,
         recharge=side.recharge or 0,
-        base=Effect(
-            damage + (0 if adds == "none" else getattr(sheet, adds)), pierce=0 if spell else weapon.pierce
-        ),
+        base=Effect(damage + (0 if adds == "none" else getattr(sheet, adds)), pierce=0 if spell else weapon.pierce),
         exertion=effect(straining(1)),
         successes=tuple(sorted(successes)),
         boons=boons,

@@ -126,13 +126,9 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
         defences=defences,
     )
     if result.wounds >= result.limit:
-        raise (place / "wounds").error(
-            f"with {result.wounds} it is already down; use fewer than {result.limit}"
-        )
+        raise (place / "wounds").error(f"with {result.wounds} it is already down; use fewer than {result.limit}")
     if result.collapses(result.start):
-        key, most = (
-            ("fatigue", sheet.toughness) if fatigue > 2 * sheet.toughness else ("stress", sheet.willpower)
-        )
+        key, most = ("fatigue", sheet.toughness) if fatigue > 2 * sheet.toughness else ("stress", sheet.willpower)
         raise (place / key).error(f"with {getattr(sheet, key)} it is already down; use at most {2 * most}")
     return result
 
@@ -146,12 +142,8 @@ def _limit(definitions: Definitions, name: str, sheet: Sheet, rules: Rules) -> i
     if "wound_threshold" in layer.data and (
         "henchmen" not in layer.overridden or "wound_threshold" in layer.overridden
     ):
-        raise (place / "wound_threshold").error(
-            "henchmen have none, as one falls for each toughness; remove it"
-        )
-    limits.enforce(
-        sheet.henchmen * sheet.toughness, limits.HEALTH, f"{place}: wounds of the group", "split it"
-    )
+        raise (place / "wound_threshold").error("henchmen have none, as one falls for each toughness; remove it")
+    limits.enforce(sheet.henchmen * sheet.toughness, limits.HEALTH, f"{place}: wounds of the group", "split it")
     return sheet.henchmen * sheet.toughness
 
 
@@ -168,9 +160,7 @@ def _check_skills(definitions: Definitions, sheet: Sheet, place: Place) -> None:
     if unknown := sheet.skills.keys() - _SKILLS:
         known = [*_SKILLS, *map(snake, _named_skills(definitions))]
         for skill in sorted(unknown - set(known)):
-            raise (place / skill).error(
-                f"no card or defence uses this skill, so remove it; {suggest(skill, known)}"
-            )
+            raise (place / skill).error(f"no card or defence uses this skill, so remove it; {suggest(skill, known)}")
 
 
 def _named_skills(definitions: Definitions) -> Iterator[str]:
@@ -230,9 +220,7 @@ class _Gear:
         ratings += [(skill, level, sheet.skills.get(skill, 0)) for skill, level in needs.skills.items()]
         for key, needed, has in ratings:
             if has < needed:
-                raise asker.error(
-                    f"{name} needs {key} {needed}, but it has {has}; raise that, or drop {name}"
-                )
+                raise asker.error(f"{name} needs {key} {needed}, but it has {has}; raise that, or drop {name}")
         for needed, has, need in (
             (needs.shield, self.shield, "a shield"),
             (

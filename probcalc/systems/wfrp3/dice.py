@@ -48,16 +48,12 @@ def net(symbols: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def die(definitions: Definitions, name: str) -> Die:
-    return _die(
-        slug(name), definitions.entry("dice", name, DieEntry), definitions.place("dice", name) / "faces"
-    )
+    return _die(slug(name), definitions.entry("dice", name, DieEntry), definitions.place("dice", name) / "faces")
 
 
 @lru_cache(maxsize=256)
 def _die(name: str, entry: DieEntry, place: Place) -> Die:
-    limits.enforce(
-        sum(face.count for face in entry.faces), limits.FACES, f"{place}: faces on a die", "use fewer"
-    )
+    limits.enforce(sum(face.count for face in entry.faces), limits.FACES, f"{place}: faces on a die", "use fewer")
     given = [face for face in entry.faces if face.count]
     if not given:
         raise place.error("the die has no faces; add some, such as [{ count = 5 }, { successes = 1 }]")
@@ -66,9 +62,7 @@ def _die(name: str, entry: DieEntry, place: Place) -> Die:
     for up, down in (("successes", "challenges"), ("boons", "banes")):
         steps = [getattr(face, up) - getattr(face, down) for face in given if face.again]
         if steps and min(steps) < 0 < max(steps):
-            raise place.error(
-                f'the die could explode both up and down, in {up} and {down}; keep "again" on one'
-            )
+            raise place.error(f'the die could explode both up and down, in {up} and {down}; keep "again" on one')
     return Die(name, tuple(Face(tuple(getattr(f, s) for s in SYMBOLS), f.count, f.again) for f in given))
 
 
@@ -79,9 +73,7 @@ def pool(definitions: Definitions, counts: Mapping[str, int]) -> Pool:
 
 
 def words(counts: Mapping[str, object]) -> str:
-    return ", ".join(
-        f"{n} {name}" + (f" ({COLOURS[name]})" if name in COLOURS else "") for name, n in counts.items()
-    )
+    return ", ".join(f"{n} {name}" + (f" ({COLOURS[name]})" if name in COLOURS else "") for name, n in counts.items())
 
 
 def depth(stance: str, place: Place) -> int:
@@ -111,7 +103,7 @@ def opposed(definitions: Definitions, acting: int, opposing: int) -> int:
     table = definitions.table("rules", Rules).opposed
     if len(table) != 5:
         raise (definitions.place("rules") / "opposed").error(
-            f"{list(table)[:9]} does not have five numbers; give the dice for under half, less, equal, greater and twice"
+            f"{list(table)[:9]} is not five numbers; give the dice for under half, less, equal, greater and twice"
         )
     steps = (2 * opposing >= acting, opposing >= acting, opposing > acting, opposing >= 2 * acting)
     return table[sum(steps)]

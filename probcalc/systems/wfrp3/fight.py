@@ -23,7 +23,7 @@ def stage(definitions: Definitions, members: Sequence[sides.Member], deaths: boo
     party = [combatant(definitions, member.entry) for member in members]
     targets = sides.targets(definitions, members, rules.target, [c.sheet.target for c in party])
     fighters = [
-        Fighter(member.name, member.side, c.limit, c.wounds, target)
+        Fighter(member.name, member.side, c.limit, c.wounds, target, deaths and not c.npc)
         for member, c, target in zip(members, party, targets.rules, strict=True)
     ]
     game = Wfrp3Fight(definitions, party, fighters, deaths)
@@ -50,8 +50,7 @@ class Wfrp3Fight:
         self.initiative = definitions.table("fight", sides.Sides).initiative
         self.heroes = sum(fighter.side == HEROES for fighter in fighters)
         self.agility = [
-            dice.pool(definitions, dice.stance_dice(c.sheet.agility, c.start.stance if c.npc else 0))
-            for c in party
+            dice.pool(definitions, dice.stance_dice(c.sheet.agility, c.start.stance if c.npc else 0)) for c in party
         ]
         self._rolls: dict[tuple[object, ...], AttackRoll] = {}
 
@@ -86,9 +85,7 @@ class Wfrp3Fight:
         own, other = statuses
         own = own._replace(stance=step(own.stance, attacker.stance))
         if 0 not in own.tokens[: len(attacker.actions)]:
-            return Turn(
-                None, lambda _: (Change(0, own._replace(tokens=_recharged(own.tokens))), Change(0, other))
-            )
+            return Turn(None, lambda _: (Change(0, own._replace(tokens=_recharged(own.tokens))), Change(0, other)))
         action = own.tokens.index(0)
         card = attacker.card(action, own.stance)
         defences = declared(target, other, card.kind)

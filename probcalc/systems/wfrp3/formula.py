@@ -31,7 +31,7 @@ def formula(definitions: Definitions, request: Request) -> Formula:
         rest = dice.pool(definitions, notation.totals([term for term in asked if term[0] is not None]))
     else:
         rest = check(definitions, request).pool
-    numbers = dict.fromkeys(varied, N) | {name: n + N * (name in varied) for name, n in rest.named.items()}
+    numbers = dict.fromkeys(varied, N) | {name: n + N * varied.count(name) for name, n in rest.named.items()}
     variables, counts = sympy.symbols(list(_SYMBOLS)), tuple(dice.NET.values())
     expression = product(
         [

@@ -43,9 +43,7 @@ def parse(text: str, notation: str | None, names: Sequence[str]) -> list[Term]:
         raise InputError(f"--notation: {quoted(notation)} is not a notation; {suggest(style, NOTATIONS)}")
     if style == "roll20":
         if not re.fullmatch(r"[0-9]{1,7}", text.strip()):
-            raise InputError(
-                f"{quoted(text)} is not a roll20 pool; give up to seven digits: {', '.join(_ROLL20)}"
-            )
+            raise InputError(f"{quoted(text)} is not a roll20 pool; give up to seven digits: {', '.join(_ROLL20)}")
         return [(int(digit), name) for digit, name in zip(text.strip(), _ROLL20, strict=False)]
     return list(_foundry(text) if style == "foundry" else _words(text, names))
 
@@ -54,9 +52,7 @@ def totals(terms: Sequence[Term]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for number, name in terms:
         if number is None:
-            raise InputError(
-                f'"n {name}" has no count; give a number, or ask probcalc formula for the odds in n'
-            )
+            raise InputError(f'"n {name}" has no count; give a number, or ask probcalc formula for the odds in n')
         counts[name] += number
     return dict(counts)
 
@@ -91,9 +87,7 @@ def _words(text: str, names: Sequence[str]) -> Iterator[Term]:
                 yield None if count == "n" else int(count or 1), name
                 count = None
         if count is not None:
-            cure = (
-                "add --notation roll20 if these are Roll20's digits" if text.strip().isdigit() else _EXAMPLE
-            )
+            cure = "add --notation roll20 if these are Roll20's digits" if text.strip().isdigit() else _EXAMPLE
             raise InputError(f"{quoted(text)}: the count {quoted(count)} has no die; {cure}")
 
 

@@ -41,9 +41,7 @@ def purchases(lines: Lines) -> list[tuple[int, Effect]]:
         for bought, cost in list(cheapest.items()):
             both = together((bought, effect))
             cheapest[both] = min(cheapest.get(both, cost + price), cost + price)
-        limits.enforce(
-            len(cheapest), limits.CARD_CHOICES // 400, "ways to pick a card's lines", "use fewer lines"
-        )
+        limits.enforce(len(cheapest), limits.CARD_CHOICES // 400, "ways to pick a card's lines", "use fewer lines")
     return sorted((cost, effect) for effect, cost in cheapest.items())
 
 
@@ -101,9 +99,7 @@ class Resolver:
 
     def _count(self, options: int) -> None:
         self._choices += options
-        limits.enforce(
-            self._choices, limits.CARD_CHOICES, "ways to spend a roll", "use fewer expertise dice or lines"
-        )
+        limits.enforce(self._choices, limits.CARD_CHOICES, "ways to spend a roll", "use fewer expertise dice or lines")
 
     def _outcome(self, hit: bool, effect: Effect) -> Outcome:
         wounds = criticals = 0

@@ -23,9 +23,7 @@ class FirstAttack:
         self.status = own.start._replace(stance=step(own.start.stance, own.stance))
         self.card = own.card(0, self.status.stance)
         self.defences = declared(other, other.start, self.card.kind)
-        self.attack = attack(
-            definitions, own, self.status, own.living(own.wounds), self.card, other, self.defences
-        )
+        self.attack = attack(definitions, own, self.status, own.living(own.wounds), self.card, other, self.defences)
 
     def answer(self) -> Attack:
         outcomes = self.attack.outcomes.map(lambda roll: roll[0])
@@ -38,9 +36,7 @@ class FirstAttack:
             used = " and ".join(self.target.defences[i].name for i in self.defences)
             notes.append(f"{self.target.name} uses {used}.")
         if self.status.stance != self.attacker.stance:
-            notes.append(
-                f"On its first turn {self.attacker.name} has reached {dice.stance_name(self.status.stance)}."
-            )
+            notes.append(f"On its first turn {self.attacker.name} has reached {dice.stance_name(self.status.stance)}.")
         return Attack(
             system="wfrp3",
             assumptions=FrozenMap(choices(self.definitions, [self.attacker], [self.target])),

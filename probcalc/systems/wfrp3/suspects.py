@@ -70,9 +70,7 @@ def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
             swapped = with_counts(**{name: 0, other: counts.get(other, 0) + number})
             yield Rival(name, None, f"{name} die: {other} dice are rolled in its place", swapped)
     for name in dict.fromkeys([*counts, *dice.COLOURS]) if sum(counts.values()) < limits.DICE else ():
-        yield Rival(
-            name, None, f"{name} die: one too many is rolled", with_counts(**{name: counts.get(name, 0) + 1})
-        )
+        yield Rival(name, None, f"{name} die: one too many is rolled", with_counts(**{name: counts.get(name, 0) + 1}))
     for (setting, value), words in _SPENT.items():
         if check.assumptions[setting] != value:
             other_way = replace(check, assumptions={**check.assumptions, setting: value})
@@ -106,9 +104,7 @@ def _face(counts: Sequence[str], point: Sequence[int], again: bool) -> str:
     for count, number in zip(counts, point, strict=True):
         if number:
             word = _WORDS.get(count.removeprefix("gross "), (count, ""))[number < 0]
-            parts.append(
-                word if abs(number) == 1 else f"{abs(number)} {word}{'es' if word[-1] == 's' else 's'}"
-            )
+            parts.append(word if abs(number) == 1 else f"{abs(number)} {word}{'es' if word[-1] == 's' else 's'}")
     return "+".join(parts + ["another die"] * again) or "blank"
 
 
@@ -144,8 +140,6 @@ def slips(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterat
         ("spend", "fortune points are never spent", attackers, lambda who: {"spend": 0}),
     ):
         settings = {
-            f'combatants."{name}".{key}': value
-            for name, who in who_has.items()
-            for key, value in keys(who).items()  # type: ignore[no-untyped-call]
+            f'combatants."{name}".{key}': value for name, who in who_has.items() for key, value in keys(who).items()
         }
         yield Slip(rule, words, settings)

@@ -16,6 +16,7 @@ class WildD6:
     schema = schema.SCHEMA
     pool_columns: tuple[str, ...] = ("successes", "exploded", "imploded")
     attack_columns: tuple[str, ...] = ("hit", "damage", "critical", "complication")
+    scales: tuple[tuple[str, ...], ...] = (("none", "light", "medium", "heavy"),)
 
     def check(self, definitions: Definitions, request: Request) -> Check:
         return check(definitions, request)

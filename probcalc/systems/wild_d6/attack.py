@@ -70,9 +70,7 @@ def defense(rules: Rules, who: Combatant, status: Status, round: int) -> int:
     return armoured[rules.armour] + _COVER * covered + _DEFEND * status.defending + sheet.defence_bonus
 
 
-def attack(
-    rules: Rules, attacker: Combatant, own: Status, target: Combatant, other: Status, round: int
-) -> AttackRoll:
+def attack(rules: Rules, attacker: Combatant, own: Status, target: Combatant, other: Status, round: int) -> AttackRoll:
     sheet = attacker.sheet
     melee, ranged = sheet.attack in ("melee", "shield-bash"), sheet.attack == "ranged"
     if melee:

@@ -62,9 +62,7 @@ class Combatant:
     def summary(self) -> str:
         sheet = self.sheet
         gear = [f"{sheet.armour} armour"] * bool(self.armour) + ["shield"] * sheet.shield
-        return ", ".join(
-            [sheet.attack, f"body {sheet.body}, speed {sheet.speed}, health {sheet.health}", *gear]
-        )
+        return ", ".join([sheet.attack, f"body {sheet.body}, speed {sheet.speed}, health {sheet.health}", *gear])
 
 
 def combatant(definitions: Definitions, name: str, action: str | None = None) -> Combatant:
@@ -98,7 +96,5 @@ def _word(text: str, known: tuple[str, ...], most: int, place: Place) -> tuple[s
     if word not in known:
         raise place.error(f"{quoted(text)} is unknown; {suggest(word, known)}")
     if colon and not (re.fullmatch("[0-9]{1,4}", number) and 1 <= int(number) <= most):
-        raise place.error(
-            f'{quoted(text)} needs a number from 1 to {most} after the colon, such as "{word}:2"'
-        )
+        raise place.error(f'{quoted(text)} needs a number from 1 to {most} after the colon, such as "{word}:2"')
     return word, int(number or 0)

@@ -31,9 +31,7 @@ def stage(definitions: Definitions, members: Sequence[sides.Member], deaths: boo
     for member, who in zip(members, party, strict=True):
         if who.opens_with("hold") and (member.side == FOES or setting.initiative != "roll"):
             place = definitions.place("combatants", member.entry) / "opening"
-            raise place.error(
-                'only a hero can "hold", and only with initiative = "roll"; use another opening'
-            )
+            raise place.error('only a hero can "hold", and only with initiative = "roll"; use another opening')
     targets = sides.targets(definitions, members, rules.target, [who.sheet.target for who in party])
     fighters = [
         Fighter(member.name, member.side, who.sheet.health, 0, target)
@@ -55,13 +53,9 @@ def stage(definitions: Definitions, members: Sequence[sides.Member], deaths: boo
 
 
 class WildFight:
-    def __init__(
-        self, rules: Rules, setting: Ambush, party: Sequence[Combatant], fighters: Sequence[Fighter]
-    ) -> None:
+    def __init__(self, rules: Rules, setting: Ambush, party: Sequence[Combatant], fighters: Sequence[Fighter]) -> None:
         self.rules, self.setting, self.party, self.fighters = rules, setting, party, fighters
-        self.heroes, self.foes = (
-            [i for i, f in enumerate(fighters) if f.side == side] for side in (HEROES, FOES)
-        )
+        self.heroes, self.foes = ([i for i, f in enumerate(fighters) if f.side == side] for side in (HEROES, FOES))
         self.rolling = self.heroes if setting.initiative == "roll" else []
         self.ambushed = [who for who, fighter in enumerate(fighters) if fighter.side == setting.surprised]
         stealth = max(c.sheet.stealth for who, c in enumerate(party) if who not in self.ambushed)
@@ -88,21 +82,15 @@ class WildFight:
 
     def _notice(self, who: int) -> Roll:
         own = self.party[who]
-        return roll_of(
-            self.rules, own.sheet.wit + own.sheet.notice, disadvantage=own.has(Status(), 1, *SHAKEN)
-        )
+        return roll_of(self.rules, own.sheet.wit + own.sheet.notice, disadvantage=own.has(Status(), 1, *SHAKEN))
 
     def _start(self, top: set[int], surprised: set[int]) -> Start:
         holders = {who for who in self.heroes if self.party[who].opens_with("hold")}
         first = top if self.rolling else set(self.heroes) if self.setting.initiative == HEROES else set()
         # A hero who may hold has a slot in both bands, and its status says which is live.
         above = [Slot(who, TOP * (who in holders)) for who in self.heroes if who in first or who in holders]
-        below = [
-            Slot(who, BOTTOM * (who in holders)) for who in self.heroes if who not in first or who in holders
-        ]
-        statuses = (
-            Status(top=who in top & holders, surprised=who in surprised) for who in range(len(self.party))
-        )
+        below = [Slot(who, BOTTOM * (who in holders)) for who in self.heroes if who not in first or who in holders]
+        statuses = (Status(top=who in top & holders, surprised=who in surprised) for who in range(len(self.party)))
         return Start((*above, *map(Slot, self.foes), *below), tuple(statuses))
 
     def starts(self) -> Weights[Start]:
@@ -110,43 +98,30 @@ class WildFight:
         limits.enforce(2 ** (len(self.rolling) + len(self.ambushed)), limits.STARTS, "ways to begin", cure)
         need = self.surprise_need
         events = [(who, Fraction(7 - _TOP_ON, 6)) for who in self.rolling]
-        events += [
-            (who, self._notice(who).results(need).chance(lambda r: r.successes < need))
-            for who in self.ambushed
-        ]
+        events += [(who, self._notice(who).results(need).chance(lambda r: r.successes < need)) for who in self.ambushed]
         cases = []
         for happened in product((True, False), repeat=len(events)):
             chance = math.prod(
                 (p if yes else 1 - p for (_, p), yes in zip(events, happened, strict=True)), start=Fraction(1)
             )
             top = {who for who, yes in zip(self.rolling, happened, strict=False) if yes}
-            surprised = {
-                who for who, yes in zip(self.ambushed, happened[len(self.rolling) :], strict=True) if yes
-            }
+            surprised = {who for who, yes in zip(self.ambushed, happened[len(self.rolling) :], strict=True) if yes}
             cases.append((self._start(top, surprised), chance))
         return Weights.of(cases)
 
     def roll_start(self, random: Random) -> Start:
         top = {who for who in self.rolling if int(random.random() * 6) + 1 >= _TOP_ON}
-        surprised = {
-            who for who in self.ambushed if self._notice(who).roll(random).successes < self.surprise_need
-        }
+        surprised = {who for who in self.ambushed if self._notice(who).roll(random).successes < self.surprise_need}
         return self._start(top, surprised)
 
     def _allies(self, who: int, standing: frozenset[int]) -> list[int]:
-        return [
-            ally
-            for ally in (self.heroes if who in self.heroes else self.foes)
-            if ally != who and ally in standing
-        ]
+        return [ally for ally in (self.heroes if who in self.heroes else self.foes) if ally != who and ally in standing]
 
     def _bulwark(self, who: int) -> bool:
         return self.party[who].sheet.bulwark and self.party[who].shielded
 
     def can_target(self, who: int, standing: frozenset[int]) -> bool:
-        walled = self._bulwark(who) and any(
-            self.party[ally].sheet.shield for ally in self._allies(who, standing)
-        )
+        walled = self._bulwark(who) and any(self.party[ally].sheet.shield for ally in self._allies(who, standing))
         return self.party[who].sheet.cover != "full" and not walled
 
     def ally(self, who: int, standing: frozenset[int]) -> int | None:
@@ -176,9 +151,7 @@ class WildFight:
         action, healed, own = self._action(cast.slot, round, statuses[0])
         others = list(statuses[1:])
         if action == "hold":
-            own = (
-                own._replace(waiting=True, moved=False) if cast.slot.band == TOP else own._replace(moved=True)
-            )
+            own = own._replace(waiting=True, moved=False) if cast.slot.band == TOP else own._replace(moved=True)
         elif action == "defend":
             own = own._replace(defending=True)
         elif action == "stand":

@@ -62,7 +62,10 @@ def _function(roll: Roll, dice: Any) -> Any:
         return others * wild
     # One time in six the others lose a success, if they have one.
     blank = ordinary.subs(S, 0) ** (dice - 1)
-    return others * sympy.factor(wild - sympy.Rational(1, 6)) + ((others - blank) / S + blank) / 6
+    return (
+        others * (sympy.expand(sympy.cancel((wild - sympy.Rational(1, 6)) * (6 - S))) / (6 - S))
+        + ((others - blank) / S + blank) / 6
+    )
 
 
 def _twice(roll: Roll) -> Any:
@@ -74,7 +77,7 @@ def _twice(roll: Roll) -> Any:
 def _success(roll: Roll, extra: int, need: int) -> Any:
     ordinary, wild = _dice(roll)
     base, series = power_series(ordinary, S, need + 1)
-    others = [term.subs(N, N + extra - roll.wild_die) for term in series]
+    others = [term.subs(N, N + (extra - roll.wild_die)) for term in series]
     if roll.wild_die:
         first, own = power_series(wild, S, need)
         short = sum(first * own[i].subs(N, 1) * others[j] for i in range(need) for j in range(need - i))

@@ -44,10 +44,7 @@ class Roll:
 
     @property
     def words(self) -> str:
-        dice = (
-            f"{self.dice}d6"
-            + (", one of them the Wild Die" if self.dice > 1 else ", the Wild Die") * self.wild_die
-        )
+        dice = f"{self.dice}d6" + (", one of them the Wild Die" if self.dice > 1 else ", the Wild Die") * self.wild_die
         twice = {1: ", the better of two rolls", -1: ", the worse of two rolls", 0: ""}[self.keep]
         return f"{dice}, succeeding on {self.success_on}{'+' * (self.success_on < 6)}{twice}"
 

@@ -37,9 +37,7 @@ def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
         yield rival("wild", None, "wild die: a 6 is not rolled again", rerolls=0)
         yield rival("wild", None, "wild die: a 6 is rolled again only once", rerolls=1)
         other = "none" if roll.cancels else "cancel"
-        yield rival(
-            "wild", "implode", f"{_RULES['implode', other]} (rules.implode={other})", cancels=not roll.cancels
-        )
+        yield rival("wild", "implode", f"{_RULES['implode', other]} (rules.implode={other})", cancels=not roll.cancels)
     words = "there is no Wild Die" if roll.wild_die else "there is a Wild Die"
     yield rival(
         "wild",
@@ -62,9 +60,7 @@ def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
             success_on=base,
             dice=max(1, roll.dice + edge),
         )
-        yield rival(
-            None, "advantage", "it rolls the pool twice (rules.advantage=twice)", success_on=base, keep=edge
-        )
+        yield rival(None, "advantage", "it rolls the pool twice (rules.advantage=twice)", success_on=base, keep=edge)
 
 
 def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]]) -> Iterator[Refit]:
@@ -111,9 +107,7 @@ def slips(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterat
             f"a die succeeds on {face} or more (rules.success_on={face})",
             {"rules.success_on": face},
         )
-    yield Slip(
-        "critical_multiplier", "a critical does not double the damage", {"rules.critical_multiplier": 1}
-    )
+    yield Slip("critical_multiplier", "a critical does not double the damage", {"rules.critical_multiplier": 1})
     bonuses = {name: sheets[name].defence_bonus for name in (names if fight else names[1:])}
     yield from off_by_one(
         "defence_bonus",

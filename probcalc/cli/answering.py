@@ -1,0 +1,69 @@
+"""What `odds`, `attack` and `fight` share: one answer or a sweep, in any format, with or without a plot."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from probcalc.cli.options import where_to_run
+from probcalc.cli.output import echo, progress, show
+from probcalc.errors import InputError
+
+if TYPE_CHECKING:
+    from probcalc.sweeps.result import Sweep
+
+
+def is_sweep(flags: dict[str, Any]) -> bool:
+    """A single answer in a table's format is a sweep of one row."""
+    compares = flags["baseline"] is not None or flags["goal"] is not None
+    return bool(flags["vary"] or flags["show"] or compares or flags["style"] in ("csv", "markdown", "html"))
+
+
+def answer(
+    ask: Callable[..., Any],
+    text: Callable[[Any, bool], Sequence[str]],
+    flags: dict[str, Any],
+    by_round: bool = False,
+) -> None:
+    """`ask` is the library's function, and `flags` holds its arguments among those of `options.sweep`."""
+    swept = is_sweep(flags)
+    style, as_json, fractions, picture = (flags.pop(name) for name in ("style", "as_json", "fractions", "plot"))
+    layout = {name: flags.pop(name) for name in ("vary", "show", "baseline", "goal")}
+    jobs, cluster = flags.pop("jobs"), flags.pop("cluster")
+    if as_json and style not in (None, "json"):
+        raise InputError(f"--json and --format {style} ask for different formats; keep one")
+    if cluster is not None and not layout["vary"]:
+        raise InputError("--cluster shares out the rows of a sweep, but nothing varies; add --vary, or leave it out")
+    style = "json" if as_json else style or "text"
+    if picture is not None:
+        from probcalc.report import plot
+
+        plot.prepare(picture, len(layout["vary"]))
+    with progress():
+        if swept:
+            from probcalc.sweeps.sweep import sweep
+
+            found = sweep(ask.__name__, **layout, **where_to_run(jobs, cluster), **flags)
+        else:
+            found = ask(**flags)
+    # The answer comes first, so that a plot which cannot be saved does not lose it.
+    if swept:
+        _show_sweep(found, style, fractions)
+    else:
+        show(found, style == "json", lambda: text(found, fractions), by_round)
+    if picture is not None:
+        plot.plot(ask(**flags) if swept and not layout["vary"] else found, picture)
+
+
+def _show_sweep(found: "Sweep", style: str, fractions: bool) -> None:
+    from probcalc.report.csv import sweep_csv
+    from probcalc.report.sweep import sweep_html, sweep_markdown, sweep_text
+
+    if style in ("text", "json"):
+        show(found, style == "json", lambda: sweep_text(found))
+    else:
+        echo(
+            sweep_csv(found, fractions)
+            if style == "csv"
+            else sweep_html(found)
+            if style == "html"
+            else sweep_markdown(found)
+        )

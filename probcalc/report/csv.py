@@ -1,0 +1,99 @@
+"""A sweep as CSV: the varied keys, then the figures, then whatever qualifies them."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from probcalc.core.numbers import Bounded, Number, digits
+from probcalc.report.digits import rounded
+from probcalc.sweeps.result import Label, Row, Sweep
+
+Column = tuple[str, Callable[[Row], str]]
+
+
+def inert(value: Label) -> str:
+    """A spreadsheet would run text that begins like a formula, so such text gets a leading quote."""
+    risky = isinstance(value, str) and value.lstrip(" ")[:1] in ("=", "+", "-", "@", "\t", "\r", "\n")
+    return "'" * risky + str(value)
+
+
+def _number(value: Number | None, places: int | None) -> str:
+    if value is None:
+        return "inf"
+    if places is None:
+        return repr(float(value))
+    text = rounded(value if isinstance(value, Fraction) else Fraction(value.value), places)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def _error(value: Number | None, places: int | None) -> str:
+    if not isinstance(value, Bounded):
+        return "0"
+    if value.error is None:
+        return "estimate"
+    # A saved table gives whole units of its last place, with the rounding of the value allowed for.
+    return (
+        repr(value.error)
+        if places is None
+        else _number(Fraction(math.ceil(value.error * 10**places + 0.5), 10**places), places)
+    )
+
+
+def _exact(value: Number | None, part: str) -> str:
+    return digits(Fraction(getattr(value, part))) if isinstance(value, Fraction) else ""
+
+
+def figure_columns(
+    sweep: Sweep, titles: Mapping[str, str], places: int | None, fractions: Sequence[str]
+) -> list[Column]:
+    """`titles` maps each column's name to its figure. Those named in `fractions` also get their two parts."""
+    main: list[Column] = []
+    extra: list[Column] = []
+    for title, figure in titles.items():
+        for name, number in _numbers(sweep, title, figure):
+            into = main if name == title else extra
+            into.append((name, lambda row, number=number: _number(number(row), places)))  # type: ignore[misc]
+            if any(isinstance(number(row), Bounded) for row in sweep.rows):
+                extra.append((f"{name}.error", lambda row, number=number: _error(number(row), places)))  # type: ignore[misc]
+        for part in ("numerator", "denominator") if title in fractions else ():
+            main.append((f"{title}_{part}", lambda row, f=figure, part=part: _exact(row.figures[f], part)))  # type: ignore[misc]
+        if any(figure in (row.estimates or {}) for row in sweep.rows):
+            extra += [_estimate(title, figure, part) for part in ("value", "low", "high")]
+    return main + extra
+
+
+def _numbers(sweep: Sweep, title: str, figure: str) -> Iterator[tuple[str, Callable[[Row], Number | None]]]:
+    yield title, lambda row: row.figures[figure]
+    if sweep.baseline:
+        yield f"{title}.difference", lambda row: (row.differences or {})[figure]
+
+
+def _estimate(title: str, figure: str, part: str) -> Column:
+    def cell(row: Row) -> str:
+        guess = (row.estimates or {}).get(figure)
+        return "" if guess is None else f"{getattr(guess, part):.4f}"
+
+    return f"{title}.estimate" + f".{part}" * (part != "value"), cell
+
+
+def key_column(key: str) -> Column:
+    return key, lambda row: inert(row.values[key])
+
+
+def written(columns: Sequence[Column], rows: Iterable[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(inert(name) for name, _ in columns)
+    writer.writerows([cell(row) for _, cell in columns] for row in rows)
+    return text.getvalue()
+
+
+def sweep_csv(sweep: Sweep, fractions: bool = False) -> str:
+    titles = {name: name for name in sweep.figures}
+    columns = [*map(key_column, sweep.vary), *figure_columns(sweep, titles, None, sweep.figures * fractions)]
+    if sweep.goal is not None:
+        closest = set(map(id, sweep.goal.closest_for_each))
+        columns.append(("closest", lambda row: str(int(id(row) in closest))))
+    return written(columns, sweep.rows)

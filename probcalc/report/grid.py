@@ -1,0 +1,119 @@
+"""A sweep as tables of text for people. Text, Markdown and HTML all lay out these same cells."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from probcalc.core.numbers import Bounded
+from probcalc.report.digits import decimal, percent
+from probcalc.sweeps.figures import is_chance
+from probcalc.sweeps.result import Row, Sweep
+
+
+class Grid(NamedTuple):
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    keys: int  # how many of the first columns hold varied values
+
+
+def cell(row: Row, figure: str, places: int = 2) -> str:
+    value, chance = row.figures[figure], is_chance(figure)
+    if guess := (row.estimates or {}).get(figure):
+        return f"~{guess.value:.0%}" if chance else f"~{guess.value:.1f}"
+    if value is None:
+        return "infinite"
+    return percent(value, places) if chance else decimal(value, max(places, 1))
+
+
+def change(row: Row, figure: str, places: int = 2) -> str:
+    value = (row.differences or {})[figure]
+    if value is None:
+        return "none"
+    text = decimal(value, places, 100 if is_chance(figure) else 1)
+    rough = "~" * text.startswith("~")
+    return text if "-" in text or not text.strip("~0.") else f"{rough}+{text.removeprefix('~')}"
+
+
+def shown(sweep: Sweep) -> list[str]:
+    """Unless figures were asked for, leave out those that are nothing in every row."""
+
+    def nothing(value: Fraction | Bounded | None) -> bool:
+        return value == 0 or (isinstance(value, Bounded) and value.low <= 0 and abs(value.value) < 1e-4)
+
+    return [
+        name
+        for number, name in enumerate(sweep.figures)
+        if sweep.chosen or not number or not all(nothing(row.figures[name]) for row in sweep.rows)
+    ]
+
+
+def listing(sweep: Sweep, figures: Sequence[str], titles: Mapping[str, str], places: int = 2) -> Grid:
+    """A line for each row, with a column for each figure."""
+    header, rows = list(sweep.vary), [[str(value) for value in row.values.values()] for row in sweep.rows]
+    for figure in figures:
+        header += [titles.get(figure, figure), *["change"] * bool(sweep.baseline)]
+        for cells, row in zip(rows, sweep.rows, strict=True):
+            cells += [cell(row, figure, places), *([change(row, figure, places)] if sweep.baseline else [])]
+    return Grid("", header, rows, len(sweep.vary))
+
+
+def crossed(sweep: Sweep, figure: str, title: str, places: int = 2, changes: bool = False) -> Grid:
+    """One figure, with the last key across and the others down."""
+    *down, across = sweep.vary
+    size = len(sweep.vary[across])
+    rows = [
+        [str(sweep.rows[start].values[key]) for key in down]
+        + [(change if changes else cell)(row, figure, places) for row in sweep.rows[start : start + size]]
+        for start in range(0, len(sweep.rows), size)
+    ]
+    caption = f"{'Change in ' * changes}{title}, with {across} across"
+    return Grid(caption, [*down, *map(str, sweep.vary[across])], rows, len(down))
+
+
+def grids(sweep: Sweep, most_figures: int = 100) -> list[Grid]:
+    figures = shown(sweep)
+    if len(sweep.vary) != 2:
+        return [listing(sweep, figures if sweep.chosen else figures[:most_figures], {})]
+    kinds = (False, True) if sweep.baseline else (False,)
+    return [
+        crossed(sweep, name, name, changes=kind)
+        for name in (figures if sweep.chosen else figures[:1])
+        for kind in kinds
+    ]
+
+
+def goal_lines(sweep: Sweep) -> list[str]:
+    if (goal := sweep.goal) is None:
+        return []
+
+    def named(row: Row) -> str:
+        return ", ".join(f"{key}={value}" for key, value in row.values.items()) + f" gives {cell(row, goal.figure)}"
+
+    wanted = f"{goal.target * 100:g}%" if is_chance(goal.figure) else f"{goal.target:g}"
+    lines = [f"Closest to {goal.figure} = {wanted}: {'; '.join(map(named, goal.closest[:4]))}"]
+    if len(sweep.vary) > 1:
+        lines += [
+            f"The closest {goal.key} for each:",
+            *(f"  {named(row)}" for row in goal.closest_for_each[:40]),
+        ]
+    reached = [row.best(goal.figure) for row in sweep.rows]
+    if not min(reached) <= goal.target <= max(reached):
+        lines.append("The goal lies outside these rows; vary a wider range.")
+    return lines
+
+
+def remarks(sweep: Sweep) -> list[str]:
+    """How to read the cells."""
+    lines = []
+    if sweep.baseline:
+        lines.append(f"Changes are from {sweep.baseline}; those in a chance are in percentage points.")
+    numbers = [n for row in sweep.rows for part in (row.figures, row.differences or {}) for n in part.values()]
+    errors = [number.error for number in numbers if isinstance(number, Bounded)]
+    if None in errors or any(row.estimates for row in sweep.rows):
+        lines.append("Figures marked ~ are estimates.")
+    if proven := [error for error in errors if error is not None]:
+        lines.append(
+            f"Some rows are bounded, and show only certain digits. The largest error is {max(proven) * 1.05:.2g}."
+        )
+    return lines

@@ -1,0 +1,191 @@
+"""Answers as pictures: distributions, odds by round, lines and heat maps."""
+
+import textwrap
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from probcalc.core.distribution import Distribution
+from probcalc.core.numbers import Bounded, Number
+from probcalc.errors import InputError, missing_extra
+from probcalc.files.text import PathName, replacing
+from probcalc.report.digits import percent
+from probcalc.report.fight import sides
+from probcalc.report.grid import cell, remarks, shown
+from probcalc.report.layout import assumed, mean
+from probcalc.report.sweep import title
+from probcalc.results import Answer, Attack, Fight, Odds
+from probcalc.sweeps.figures import is_chance
+from probcalc.sweeps.result import Sweep
+
+_COLOURS = {"heroes": "#0072b2", "foes": "#d55e00", "draw": "#777777"}  # safe for colour-blind readers
+_STYLE: Any = {
+    "text.parse_math": False,  # A dollar sign in a name is a dollar sign.
+    "svg.hashsalt": "probcalc",
+    "svg.fonttype": "none",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": "medium",
+}
+
+
+def prepare(path: PathName, keys: int = 0) -> str:
+    """Refuse now what could not be drawn later. Returns the format."""
+    suffix = str(path).rpartition(".")[2].lower()
+    if suffix not in ("png", "svg"):
+        raise InputError(f"{path}: cannot tell the format of the plot; end the name with .png or .svg")
+    if keys > 2:
+        raise InputError(f"--plot draws one or two varied keys, not {keys}; vary fewer, or leave it out")
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise missing_extra("plot", "--plot") from None
+    return suffix
+
+
+def plot(answer: Answer, path: PathName) -> None:
+    """Draw the answer of `odds`, `attack`, `fight` or `sweep` to a .png or .svg file."""
+    suffix = prepare(path, len(answer.vary) if isinstance(answer, Sweep) else 0)
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # A name in a script that the font lacks.
+        figure = Figure(figsize=(9, 4.6), layout="constrained")
+        heading, notes = _draw(figure, answer)
+        figure.suptitle(textwrap.fill(heading, 90), fontweight="bold")
+        notes.append(f"Assumptions ({answer.system}): {assumed(answer.assumptions)}")
+        figure.supxlabel(textwrap.fill(" ".join(notes), 150), fontsize=7.5, color="#444444")
+        with replacing(path) as scratch:
+            figure.savefig(scratch, format=suffix, dpi=110, metadata={"Date": None} if suffix == "svg" else None)
+
+
+def _draw(figure: Any, answer: Answer) -> tuple[str, list[str]]:
+    if isinstance(answer, Odds):
+        net = "" if answer.boons is None else "net "
+        _distributions(figure, {f"{net}successes": answer.successes, "net boons": answer.boons})
+        return f"{answer.words}: success {percent(answer.success)}", []
+    if isinstance(answer, Attack):
+        _distributions(figure, {"wounds": answer.wounds, "damage": answer.damage, "critical wounds": answer.criticals})
+        return (
+            f"{answer.attacker} attacks {answer.target} with {answer.action}: hit {percent(answer.hit)}",
+            [],
+        )
+    if isinstance(answer, Fight):
+        _fight(figure, answer)
+        notes = ["Bands and whiskers are proven bounds."] * (answer.method != "exact")
+        notes += ["Diamonds are simulated estimates."] * bool(answer.estimate)
+        return f"{sides(answer)}: heroes win {percent(answer.heroes)}", notes
+    if not isinstance(answer, Sweep) or not answer.vary:
+        raise InputError("there is nothing to plot here; plot the odds, an attack, a fight, or a sweep with --vary")
+    (_lines if len(answer.vary) == 1 else _heat_map)(figure, answer)
+    return title(answer), remarks(answer)
+
+
+def _percentages(axis: Any) -> None:
+    axis.set_major_formatter(lambda value, _: f"{value * 100:.4g}%")
+
+
+def _whole(axis: Any) -> None:
+    axis.get_major_locator().set_params(integer=True)
+
+
+def _errors(numbers: Sequence[Number | None]) -> list[float]:
+    return [number.error or 0.0 if isinstance(number, Bounded) else 0.0 for number in numbers]
+
+
+def _distributions(figure: Any, named: dict[str, Distribution | None]) -> None:
+    drawn = {name: found for name, found in named.items() if found is not None}
+    for axes, (name, found) in zip(figure.subplots(1, len(drawn), squeeze=False)[0], drawn.items(), strict=True):
+        rows = {value: float(chance) for value, chance in found.exactly.items() if float(chance) >= 1e-4}
+        axes.bar(list(rows), list(rows.values()), color=_COLOURS["heroes"])
+        axes.set(xlabel=name, ylabel="chance", title=f"mean {mean(found)}")
+        _percentages(axes.yaxis)
+        _whole(axes.xaxis)
+
+
+def _fight(figure: Any, fight: Fight) -> None:
+    left, right = figure.subplots(1, 2, width_ratios=(3, 2))
+    rounds = [r for r in fight.by_round if r < 3 or float(fight.rounds.at_least[r - 1]) > 0.002]
+    for ending, colour in _COLOURS.items():
+        numbers = [fight.by_round[r][ending] for r in rounds]
+        values, errors = [float(number) for number in numbers], _errors(numbers)
+        if ending != "draw" or values[-1] > errors[-1]:
+            if not fight.estimate:  # The middle of a wide band means nothing.
+                left.plot(rounds, values, color=colour, marker="o" * (len(rounds) < 40), markersize=4)
+            ends = ([v + sign * e for v, e in zip(values, errors, strict=True)] for sign in (-1, 1))
+            left.fill_between(rounds, *ends, color=colour, alpha=0.15, linewidth=0)
+            left.plot([], [], color=colour, label="draw" if ending == "draw" else f"{ending} win")
+            if fight.estimate:
+                left.plot(rounds[-1], getattr(fight.estimate, ending).value, "D", color=colour)
+    left.set(xlabel="round", ylabel="chance by the end of the round", ylim=(0, 1.02), title="Odds by round")
+    left.legend(frameon=False)
+    _percentages(left.yaxis)
+    _whole(left.xaxis)
+    falls = [c.falls for c in fight.combatants]
+    places, colours = range(len(falls)), [_COLOURS[c.side] for c in fight.combatants]
+    if fight.estimate:
+        right.errorbar(list(map(float, falls)), places, xerr=_errors(falls), fmt="none", ecolor="#999999")
+        right.scatter([c.falls.value for c in fight.estimate.combatants], places, c=colours, marker="D", zorder=3)
+    else:
+        right.bar_label(
+            right.barh(places, list(map(float, falls)), color=colours),
+            [percent(n, 0) for n in falls],
+            padding=3,
+        )
+    right.set_yticks(places, [c.name for c in fight.combatants])
+    right.set(xlabel="chance of falling", xlim=(0, 1.1), title="Who falls")
+    right.invert_yaxis()
+    _percentages(right.xaxis)
+
+
+def _ticks(axis: Any, labels: Sequence[object]) -> None:
+    every = -(-len(labels) // 16)
+    axis.set_ticks(range(0, len(labels), every), [str(label) for label in labels[::every]])
+
+
+def _lines(figure: Any, sweep: Sweep) -> None:
+    [(key, labels)] = sweep.vary.items()
+    names = shown(sweep)
+    groups = [[name for name in names if is_chance(name) == kind][:5] for kind in (True, False)]
+    groups = [group for group in groups if group]
+    numeric = all(isinstance(label, int) for label in labels)
+    places = labels if numeric else range(len(labels))
+    for axes, group in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True):
+        for name in group:
+            errors = [
+                (guess.high - guess.low) / 2
+                if (guess := (row.estimates or {}).get(name))
+                else _errors([row.figures[name]])[0]
+                for row in sweep.rows
+            ]
+            rough = any(cell(row, name).startswith("~") for row in sweep.rows)
+            values = [row.best(name) for row in sweep.rows]
+            axes.errorbar(places, values, errors, marker="o", markersize=4, label=name + " ~" * rough)
+        if sweep.goal and sweep.goal.figure in group:
+            axes.axhline(sweep.goal.target, color="#777777", linestyle=":", label="goal")
+        _whole(axes.xaxis) if numeric else _ticks(axes.xaxis, labels)
+        axes.set(xlabel=key, ylabel="chance" if is_chance(group[0]) else "mean")
+        axes.legend(frameon=False)
+        if is_chance(group[0]):
+            _percentages(axes.yaxis)
+
+
+def _heat_map(figure: Any, sweep: Sweep) -> None:
+    (down, rows), (across, columns) = sweep.vary.items()
+    name, axes = sweep.figures[0], figure.subplots()
+    values = [
+        [row.best(name) for row in sweep.rows[r * len(columns) : (r + 1) * len(columns)]] for r in range(len(rows))
+    ]
+    image = axes.imshow(values, cmap="viridis", aspect="auto")
+    bar = figure.colorbar(image, label=name)
+    if is_chance(name):
+        _percentages(bar.ax.yaxis)
+    if len(rows) <= 16 and len(columns) <= 16:
+        for number, row in enumerate(sweep.rows):
+            colour = "white" if image.norm(row.best(name)) < 0.55 else "black"
+            y, x = divmod(number, len(columns))
+            axes.text(x, y, cell(row, name, 1), ha="center", va="center", color=colour, fontsize=8)
+    _ticks(axes.xaxis, columns)
+    _ticks(axes.yaxis, rows)
+    axes.set(xlabel=across, ylabel=down)

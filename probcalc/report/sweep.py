@@ -1,0 +1,93 @@
+"""A sweep as text, Markdown or HTML. Names from users' files stay text in each."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from probcalc.report.grid import Grid, goal_lines, grids, remarks
+from probcalc.report.layout import WIDTH, assumed, columns, footer, paragraph, width
+from probcalc.sweeps.result import Sweep
+
+_STYLE = (
+    "body{font:16px/1.4 system-ui,sans-serif;margin:1rem}h1{font-size:1.2rem}div{overflow-x:auto}"
+    "table{border-collapse:collapse;margin:1rem 0}caption{text-align:left;font-weight:600;white-space:nowrap}"
+    "td,th{padding:.25rem .6rem;border-bottom:1px solid #ccc;text-align:right;white-space:nowrap}"
+)
+
+
+def title(sweep: Sweep) -> str:
+    return sweep.subject + f", by {' and '.join(sweep.vary)}" * bool(sweep.vary)
+
+
+def _fitted(grid: Grid) -> Iterator[list[str]]:
+    """The grid in as many parts as it takes to fit the width, each with the key columns."""
+    table = [grid.header, *grid.rows]
+    sizes = [max(map(width, column)) + 2 for column in zip(*table, strict=True)]
+    start = grid.keys
+    while start < len(sizes):
+        stop = start + 1
+        while stop < len(sizes) and sum(sizes[: grid.keys] + sizes[start : stop + 1]) <= WIDTH:
+            stop += 1
+        yield columns([row[: grid.keys] + row[start:stop] for row in table], "<" * grid.keys + ">")
+        start = stop
+
+
+def sweep_text(sweep: Sweep) -> list[str]:
+    lines = [
+        line
+        for text in (*goal_lines(sweep), *[""] * bool(sweep.goal), title(sweep))
+        for line in paragraph(text, "    ") or [""]
+    ]
+    for grid in grids(sweep, most_figures=3 if sweep.baseline and sweep.question != "fight" else 100):
+        lines += ["", *paragraph(grid.caption)]
+        for number, part in enumerate(_fitted(grid)):
+            lines += [""] * bool(number) + part
+    return [
+        *lines,
+        "",
+        *(line for text in remarks(sweep) for line in paragraph(text, "  ")),
+        *footer(sweep)[1:],
+    ]
+
+
+def markdown(text: str) -> str:
+    """Escape whatever Markdown would act on, including what it would turn into a link."""
+    text = re.sub(r"([\\`*\[\]|~#!$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.)", r"\\\1", " ".join(text.split()))
+    return html.escape(text, quote=False)
+
+
+def markdown_grid(grid: Grid) -> list[str]:
+    rule = ["---"] * grid.keys + ["---:"] * (len(grid.header) - grid.keys)
+    header, *rows = ([markdown(cell) for cell in row] for row in (grid.header, *grid.rows))
+    return [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
+
+
+def _closing(sweep: Sweep) -> list[str]:
+    return [*remarks(sweep), *sweep.notes, f"Assumptions ({sweep.system}): {assumed(sweep.assumptions)}"]
+
+
+def sweep_markdown(sweep: Sweep) -> str:
+    blocks = [f"## {markdown(title(sweep))}", *map(markdown, goal_lines(sweep))]
+    for grid in grids(sweep):
+        blocks += [*[f"**{markdown(grid.caption)}**"] * bool(grid.caption), "\n".join(markdown_grid(grid))]
+    return "\n\n".join([*blocks, *map(markdown, _closing(sweep))]) + "\n"
+
+
+def sweep_html(sweep: Sweep) -> str:
+    def tag(name: str, text: str) -> str:
+        return f"<{name}>{html.escape(text)}</{name}>"
+
+    lines = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        tag("title", title(sweep)),
+        f"<style>{_STYLE}</style>",
+        tag("h1", title(sweep)),
+        *(tag("p", line) for line in goal_lines(sweep)),
+    ]
+    for grid in grids(sweep):
+        lines += ["<div><table>" + tag("caption", grid.caption) * bool(grid.caption)]
+        lines += [f"<tr>{''.join(tag('th', cell) for cell in grid.header)}</tr>"]
+        lines += [f"<tr>{''.join(tag('td', cell) for cell in row)}</tr>" for row in grid.rows]
+        lines += ["</table></div>"]
+    return "\n".join([*lines, *(tag("p", line) for line in _closing(sweep)), "</html>\n"])

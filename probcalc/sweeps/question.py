@@ -1,0 +1,124 @@
+"""A question with some of its keys changed. Everything here can be sent to another process."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from probcalc import limits, systems
+from probcalc.combat.game import FOES, HEROES
+from probcalc.errors import InputError, quoted, suggest
+from probcalc.files.definitions import Definitions
+from probcalc.files.schema import Place, snake, tidy
+from probcalc.files.text import slug, whole_number
+from probcalc.questions.fight import Matchup, Method, matchup
+from probcalc.questions.loading import changed
+from probcalc.systems.interface import Check, Request, Strike, System
+
+_POOL_FLAGS = tuple(f.name for f in fields(Request) if f.name not in ("dice", "advantage", "disadvantage"))
+_OWN_KEYS = {
+    "odds": (*_POOL_FLAGS, "advantage"),
+    "attack": ("attacker", "target", "action"),
+    "fight": (HEROES, FOES, "until"),
+}
+_Dice = Annotated[int, Meta(ge=0, le=limits.DICE)]
+_Number = Annotated[int, Meta(ge=0, le=limits.COMBATANTS)]
+_EDGES = {1: "advantage", 0: "none", -1: "disadvantage"}
+
+
+@dataclass(frozen=True)
+class Question:
+    """`arguments` are those of `odds`, `attack` or `fight`, less the files and settings."""
+
+    kind: str
+    definitions: Definitions
+    arguments: Mapping[str, Any]
+    numbers: tuple[tuple[str, str, int], ...] = ()  # a side, a combatant, and how many of it
+    settings: tuple[tuple[str, Any], ...] = ()  # those that `with_changes` has put in `definitions`
+
+    @property
+    def system(self) -> System:
+        return systems.system(self.definitions.system)
+
+    def with_changes(self, changes: Iterable[tuple[str, Any]]) -> "Question":
+        changes = list(changes)
+        # Without a written pool, `characteristic` is the rating that a stance converts.
+        written = self.arguments.get("pool") is not None or any(key == "pool" for key, _ in changes)
+        arguments, numbers, settings = dict(self.arguments), list(self.numbers), {}
+        for key, value in changes:
+            head, _, rest = key.partition(".")
+            name, place = snake(key), Place(f"--vary {key}")
+            die = self._die(rest if head in ("dice", "pool") and rest else key)
+            if name in _OWN_KEYS[self.kind] and not (die and written):
+                if name in (HEROES, FOES) and whole_number(value) is not None:
+                    numbers.append((name, "", tidy(value, _Number, place)))
+                else:
+                    arguments |= _argument(name, value, place)
+            elif die:
+                arguments["dice"] = (*arguments.get("dice", ()), (die, tidy(value, _Dice, place)))
+            elif self.kind == "fight" and (head in (HEROES, FOES) or self.definitions.has("combatants", key)):
+                side, who = (head, rest) if head in (HEROES, FOES) else ("", key)
+                numbers.append((side, who, tidy(value, _Number, place)))
+            elif rest:
+                settings[key] = value
+            else:
+                raise place.error(f"unknown key, and not one that --set takes; {suggest(key, self._keys())}")
+        definitions = changed(self.definitions, settings) if settings else self.definitions
+        return Question(self.kind, definitions, arguments, tuple(numbers), (*self.settings, *settings.items()))
+
+    def _die(self, word: str) -> str | None:
+        return self.system.die_named(self.definitions, word) if self.kind == "odds" and "." not in word else None
+
+    def _keys(self) -> list[str]:
+        named = {
+            "odds": self.definitions.names("dice") or ["dice"],
+            "fight": self.definitions.names("combatants"),
+        }
+        return list(dict.fromkeys([*named.get(self.kind, ()), *_OWN_KEYS[self.kind]]))
+
+    def check(self) -> Check:
+        asked = {key: value for key, value in self.arguments.items() if key not in ("where", "given")}
+        return self.system.check(self.definitions, Request(**asked))
+
+    def strike(self) -> Strike:
+        attacker, target = self.arguments.get("attacker"), self.arguments.get("target")
+        if attacker is None or target is None:
+            raise InputError("an attack needs an attacker and a target; name both")
+        return self.system.strike(self.definitions, attacker, target, self.arguments.get("action"))
+
+    def matchup(self) -> Matchup:
+        asked = self.arguments
+        named = asked.get(HEROES), asked.get(FOES)
+        found = matchup(self.definitions, named, asked.get("deaths", False), asked.get("until"))
+        for side, who, number in self.numbers:
+            found = _numbered(found, side, who, number)
+        return found
+
+    def method(self, list_rounds: bool) -> Method:
+        asked = self.arguments
+        return Method(asked.get("exact", False), asked.get("tolerance"), asked.get("budget"), list_rounds)
+
+
+def _argument(name: str, value: Any, place: Place) -> dict[str, Any]:
+    if name == "advantage":
+        words = {"true": "advantage", "false": "none"} | {str(number): word for number, word in _EDGES.items()}
+        edge = tidy(words.get(str(value).lower(), value), Literal["advantage", "none", "disadvantage"], place)
+        return {"advantage": edge == "advantage", "disadvantage": edge == "disadvantage"}
+    if name in (HEROES, FOES) and isinstance(value, list | tuple):
+        return {name: [str(item) for item in value]}
+    return {name: value if isinstance(value, int) and name in _POOL_FLAGS[2:] else str(value)}
+
+
+def _numbered(fight: Matchup, side: str, who: str, number: int) -> Matchup:
+    """The fight with this many of one combatant, standing where the first of them did."""
+    if not side:
+        side = HEROES if slug(who) in map(slug, fight.heroes) and slug(who) not in map(slug, fight.foes) else FOES
+    entries: tuple[str, ...] = getattr(fight, side)
+    if not who and len(set(entries)) != 1:
+        raise InputError(f"--vary {side}: they are not all of one kind; name one, as in {side}.NAME=1..4")
+    entry = fight.definitions.layer("combatants", who, Place(f"--vary {quoted(who)}")).name if who else entries[0]
+    others = [other for other in entries if other != entry]
+    first = entries.index(entry) if entry in entries else len(entries)
+    changed_side = (*others[:first], *[entry] * number, *others[first:])
+    return replace(fight, heroes=changed_side) if side == HEROES else replace(fight, foes=changed_side)

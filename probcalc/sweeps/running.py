@@ -1,0 +1,121 @@
+"""Share rows out among processes. Neighbouring rows stay together, so they share their caches."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from probcalc.core import progress
+from probcalc.errors import InputError, LimitError, ProbcalcError, missing_extra
+from probcalc.sweeps.figures import Worked, work
+from probcalc.sweeps.question import Question
+
+# A row's name for messages, and its changes.
+Task = tuple[str, tuple[tuple[str, Any], ...]]
+
+_BATCH = {"odds": 288, "attack": 24, "fight": 1}  # rows that are worth sending to another process
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def naming(row: str) -> Iterator[None]:
+    try:
+        yield
+    except ProbcalcError as error:
+        raise type(error)(f"with {row}: {error}" if row else str(error)) from None
+
+
+def _batch(question: Question, names: Sequence[str], tasks: Sequence[Task]) -> list[Worked]:
+    found = []
+    for row, changes in tasks:
+        with naming(row):
+            found.append(work(question.with_changes(changes), names))
+    return found
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run(
+    question: Question, names: Sequence[str], tasks: Sequence[Task], jobs: int, executor: Executor | None
+) -> list[Worked]:
+    size = max(_BATCH[question.kind], len(tasks) // 100)
+    batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    found: list[Worked] = []
+    with _workers(min(jobs, len(batches)), executor) as pool:
+        futures = [pool.submit(_batch, question, names, batch) for batch in batches] if pool else []
+        try:
+            for number, batch in enumerate(batches):
+                task, done = f"Row {len(found) + 1:,} of {len(tasks):,}", len(found) / len(tasks)
+                progress.report(task, done)
+                with progress.prefixed(task, done):
+                    while futures and not _finishes(futures[number]):
+                        progress.report("")
+                    found += futures[number].result() if futures else _batch(question, names, batch)
+        except BrokenExecutor:
+            raise LimitError("a worker was stopped, most likely for lack of memory; use fewer --jobs") from None
+        finally:
+            for future in futures:
+                future.cancel()
+    return found
+
+
+def _finishes(future: Any) -> bool:
+    """Wait a moment, so that the progress bar can appear."""
+    try:
+        future.exception(timeout=0.5)
+    except TimeoutError:
+        return False
+    return True
+
+
+def _start_worker() -> None:
+    # Ctrl-C is the parent's to handle, and so is the progress bar.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    progress.silence()
+
+
+@contextmanager
+def _workers(jobs: int, executor: Executor | None) -> Iterator[Executor | None]:
+    if executor is not None or jobs <= 1:
+        yield executor
+        return
+    before = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, initializer=_start_worker) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for child in set(multiprocessing.active_children()) - before:
+                child.terminate()
+            raise
+
+
+@contextmanager
+def chosen(jobs: int | None, executor: Executor | None, cluster: str | None) -> Iterator[Executor | None]:
+    """The caller's executor, a Dask cluster's, or None for this machine."""
+    given = [
+        name for name, value in (("--jobs", jobs), ("executor", executor), ("--cluster", cluster)) if value is not None
+    ]
+    if len(given) > 1:
+        raise InputError(f"{' and '.join(given)} each say where the rows run; keep one")
+    if jobs is not None and not 1 <= jobs <= 256:
+        raise InputError(f"--jobs: {jobs} is not a number of processes; use 1 to 256")
+    if cluster is None:
+        yield executor
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("cluster", "--cluster") from None
+    try:
+        if not cluster.strip():
+            raise ValueError("the address is empty")
+        client = Client(cluster, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"--cluster {cluster}: cannot reach a Dask scheduler ({error}); check the address") from None
+    with client:
+        yield client.get_executor(pure=False)

@@ -1,0 +1,118 @@
+"""`--vary KEY=VALUES`: lists and ranges."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from probcalc import limits
+from probcalc.errors import InputError, quoted
+from probcalc.files import toml
+from probcalc.files.text import slug, whole_number
+from probcalc.sweeps.result import Label
+
+Vary = Mapping[str, Any] | Iterable[str]
+
+_EXAMPLE = "such as 1..6, 10..40:5, C3..R3 or a,b,c"
+_PIECES = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
+
+
+class Case(NamedTuple):
+    label: Label
+    changes: tuple[tuple[str, Any], ...]
+
+
+class Axis(NamedTuple):
+    name: str
+    cases: tuple[Case, ...]
+
+
+def label(value: Any) -> Label:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return "+".join(str(label(item)) for item in value) or "none"
+    if isinstance(value, Mapping):
+        return " ".join(f"{key}={label(item)}" for key, item in value.items())
+    number = whole_number(value)
+    return str(value) if number is None else number
+
+
+def axis(name: str, cases: Iterable[Case]) -> Axis:
+    found = Axis(name, tuple(cases))
+    labels = {case.label for case in found.cases}
+    if not labels or len(labels) < len(found.cases):
+        problem = "has a value twice; give each once" if labels else f"has no values; give some, {_EXAMPLE}"
+        raise InputError(f"--vary {quoted(name)} {problem}")
+    return found
+
+
+def axes(vary: Vary, scales: Sequence[Sequence[str]]) -> list[Axis]:
+    if isinstance(vary, Mapping):
+        given = list(vary.items())
+    else:
+        given = []
+        for text in [vary] if isinstance(vary, str) else vary:
+            key, equals, rest = text.partition("=")
+            if not equals:
+                raise InputError(f"--vary {quoted(text)} has no values; write KEY=VALUES, with values {_EXAMPLE}")
+            given.append((key.strip(), rest))
+    return [axis(key, (Case(label(v), ((key, v),)) for v in values(rest, scales, key))) for key, rest in given]
+
+
+def values(given: Any, scales: Sequence[Sequence[str]], key: str) -> list[Any]:
+    """
+    >>> values("1..3,10..20:5", [], "n"), values("r1..C1", [("C1", "N", "R1")], "stance")
+    ([1, 2, 3, 10, 15, 20], ['R1', 'N', 'C1'])
+    """
+    if not isinstance(given, str):
+        return _few(given if isinstance(given, Iterable) else [given], key)
+    limits.enforce(len(given), limits.TEXT, "characters in --vary", "use a range")
+    return _few((value for item in _items(given) for value in _range(item, scales, key)), key)
+
+
+def _few(found: Iterable[Any], key: str) -> list[Any]:
+    kept = []
+    for value in found:
+        kept.append(value)
+        if len(kept) > limits.SWEEP_ROWS:
+            limits.enforce(len(kept), limits.SWEEP_ROWS, f"--vary {quoted(key)}: sweep rows", "vary fewer values")
+    return kept
+
+
+def _items(text: str) -> Iterator[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    item, depth = "", 0
+    for piece in _PIECES.findall(text):
+        depth += (piece in "[{") - (piece in "]}")
+        if piece in ",;" and depth <= 0:
+            yield from filter(None, [item.strip()])
+            item = ""
+        else:
+            item += piece
+    yield from filter(None, [item.strip()])
+
+
+def _range(item: str, scales: Sequence[Sequence[str]], key: str) -> Sequence[Any]:
+    if ".." not in item or item[0] in "[{\"'":
+        value = toml.parse_value(item)
+        return [value if (number := whole_number(value)) is None else number]
+    first, _, rest = item.partition("..")
+    last, colon, by = rest.partition(":")
+    start, stop, step = whole_number(first), whole_number(last), whole_number(by) if colon else 1
+    for scale in scales if start is None else ():
+        words = [slug(word) for word in scale]
+        if slug(first) in words and slug(last) in words and step and step > 0:
+            return [scale[i] for i in _between(words.index(slug(first)), words.index(slug(last)), step)]
+    if start is None or stop is None or step is None or step < 1:
+        raise InputError(f"--vary {quoted(key)}: {quoted(item)} is not a range; write one {_EXAMPLE}")
+    limits.enforce(
+        abs(stop - start) // step + 1,
+        limits.SWEEP_ROWS,
+        f"--vary {quoted(key)}: sweep rows",
+        "vary fewer values",
+    )
+    return _between(start, stop, step)
+
+
+def _between(start: int, stop: int, step: int) -> range:
+    return range(start, stop + 1, step) if start <= stop else range(start, stop - 1, -step)

@@ -1,0 +1,1 @@
+"""Saved sweeps: their recipes, building and checking them, and looking up a row."""

@@ -1,0 +1,150 @@
+"""From a recipe to the text of its file: a CSV table, a Markdown sheet, or a page for a phone."""
+
+import html
+import json
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any
+
+from probcalc.core import progress
+from probcalc.errors import ProbcalcError
+from probcalc.files.text import slug
+from probcalc.report import csv
+from probcalc.report.grid import cell, crossed, listing, remarks
+from probcalc.report.layout import assumed
+from probcalc.report.sweep import markdown, markdown_grid
+from probcalc.sweeps.result import Row, Sweep
+from probcalc.sweeps.sweep import swept
+from probcalc.tables.recipe import Part, Recipe, recipes
+
+INDEX_MARK = "<!-- Written by probcalc table build. -->"
+
+
+class Renderer:
+    """Remembers each table's sweep, since a page embeds it again."""
+
+    def __init__(self, jobs: int, executor: Executor | None) -> None:
+        self.jobs, self.executor = jobs, executor
+        self.sweeps: dict[Path, tuple[Sweep, dict[str, str]]] = {}
+
+    def text(self, recipe: Recipe) -> str:
+        return {"table": self._table, "sheet": self._sheet, "page": self._page}[recipe.contents.kind](recipe)
+
+    def _sweep(self, recipe: Recipe, part: Part) -> tuple[Sweep, dict[str, str]]:
+        question, titles = recipe.question(part), recipe.titles(part)
+        try:
+            with progress.prefixed(recipe.name):
+                axes, show = recipe.axes(part, question), list(titles.values())
+                sweep = swept(question, axes, show, part.baseline, None, self.jobs, self.executor)
+        except ProbcalcError as error:
+            named = str(error).startswith(str(recipe.path))
+            raise type(error)(str(error) if named else f"{recipe.path}: {error}") from None
+        return sweep, titles or {name: name for name in sweep.figures}
+
+    def _whole(self, recipe: Recipe) -> tuple[Sweep, dict[str, str]]:
+        if not recipe.contents.vary:
+            raise (recipe.place / "vary").error(
+                'missing; add a [[vary]] with name = "purple" and values = "0..4" or the like'
+            )
+        if recipe.path not in self.sweeps:
+            self.sweeps[recipe.path] = self._sweep(recipe, recipe.contents)
+        return self.sweeps[recipe.path]
+
+    def _table(self, recipe: Recipe) -> str:
+        own = recipe.contents
+        sweep, titles = self._whole(recipe)
+        for name in sorted(set(own.fractions) - titles.keys()):
+            raise (recipe.place / "fractions").error(f'"{name}" is not a column; use one of {", ".join(titles)}')
+        keys, rows = list(map(csv.key_column, sweep.vary)), list(sweep.rows)
+        if own.by_pool:
+            keys, rows = _by_pool(recipe, rows)
+        return csv.written([*keys, *csv.figure_columns(sweep, titles, recipe.places, own.fractions)], rows)
+
+    def _sheet(self, recipe: Recipe) -> str:
+        own = recipe.contents
+        blocks = [f"# {markdown(own.title or recipe.name)}", markdown(own.text)]
+        closing: list[str] = []
+        assumptions: dict[str, Any] = {}
+        for part in own.parts or [own]:
+            sweep, titles = self._sweep(recipe, part)
+            places = part.places or 0
+            if len(titles) == 1 and sweep.vary:
+                [(title, figure)] = titles.items()
+                grid = crossed(sweep, figure, title, places, changes=bool(sweep.baseline))
+            else:
+                grid = listing(sweep, list(titles.values()), {f: t for t, f in titles.items()}, places)
+            if part is not own:
+                blocks += [f"## {markdown(part.title or grid.caption)}", markdown(part.text)]
+            blocks.append("\n".join(markdown_grid(grid)))
+            closing += remarks(sweep)
+            assumptions |= {key: value for key, value in sweep.assumptions.items() if value != "varied"}
+        blocks.append(markdown(" ".join([*dict.fromkeys(closing), f"Assumptions: {assumed(assumptions)}."])))
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def _page(self, recipe: Recipe) -> str:
+        own = recipe.contents
+        tables = recipes(own.tables, recipe.path.parent) if own.tables else [recipe]
+        data = json.dumps([_embedded(table, *self._whole(table)) for table in tables], separators=(",", ":"))
+        page = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+        before, _, after = page.partition("__DATA__")
+        # Inside a script element only "<" can end the data early.
+        return before.replace("__TITLE__", html.escape(own.title or recipe.name)) + data.replace("<", "\\u003c") + after
+
+
+def _by_pool(recipe: Recipe, rows: Sequence[Row]) -> tuple[list[csv.Column], list[Row]]:
+    """A column for each die's count, and each distinct pool once."""
+    distinct: dict[object, Row] = {}
+    for row in rows:
+        if row.pool is None or distinct.setdefault(row.pool, row).figures != row.figures:
+            raise (recipe.place / "by_pool").error("the rows differ in more than their dice; remove it")
+    used = dict.fromkeys(die for row in distinct.values() for die in row.pool or ())
+    order = map(slug, recipe.question(recipe.contents).definitions.names("dice"))
+    dice = [die for die in order if die in used] or list(used)
+    return [(die, lambda row, die=die: str(row.pool.get(die, 0))) for die in dice], list(distinct.values())  # type: ignore[misc]
+
+
+def _embedded(recipe: Recipe, sweep: Sweep, titles: dict[str, str]) -> dict[str, Any]:
+    """Every cell as a number into one list of texts, in the order of the rows."""
+    texts: dict[str, int] = {}
+    figures = [
+        {"name": title, "cells": [texts.setdefault(cell(row, figure, 1), len(texts)) for row in sweep.rows]}
+        for title, figure in titles.items()
+    ]
+    return {
+        "title": recipe.contents.title or recipe.name,
+        "note": " ".join([*remarks(sweep), f"Assumptions: {assumed(sweep.assumptions)}."]),
+        "keys": [
+            {
+                "name": key,
+                "labels": labels,
+                "start": _start(varied.default if varied.start is None else varied.start, labels),
+            }
+            for varied, (key, labels) in zip(recipe.contents.vary, sweep.vary.items(), strict=True)
+        ],
+        "figures": figures,
+        "texts": list(texts),
+    }
+
+
+def _start(wanted: object, labels: Sequence[object]) -> int:
+    return next((place for place, label in enumerate(labels) if str(label) == str(wanted)), 0)
+
+
+def index(listed: Iterable[Recipe]) -> str:
+    rows = [
+        f"| [{markdown(r.output.name)}]({r.output.name}) | {markdown(f'{r.contents.title}. {r.contents.text}')} |"
+        for r in listed
+    ]
+    return "\n".join(
+        [
+            INDEX_MARK,
+            "# Tables\n",
+            "Each file is made from the recipe of the same name by `probcalc table build`. Decimals are exact",
+            "values rounded, unless a column ending in `.error` gives a bound or says `estimate`.\n",
+            "| file | what it holds |",
+            "| --- | --- |",
+            *rows,
+            "",
+        ]
+    )
