@@ -38,16 +38,14 @@ class _Commands(click.Group):
             close_quietly()
             return None
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         # Nothing here gains from BLAS threads, and each one reserves memory.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
-            return super().main(*args, **kwargs)
-        except SystemExit as stop:
-            # Click's own answer to a pipe that closes on --help is status 1.
-            if isinstance(stop.__context__, BrokenPipeError):
-                sys.exit(0)
-            raise
+            return super().make_context(*args, **kwargs)
+        except BrokenPipeError:  # while printing --help
+            close_quietly()
+            sys.exit(0)
 
 
 def close_quietly() -> None:

@@ -20,8 +20,15 @@ Array = NDArray[Any]
 
 
 class Fitting:
-    def __init__(self, pool: Pool, counts: Sequence[Count], clamps: Sequence[tuple[int, int]]) -> None:
+    """With `wide`, a die may also have faces that it should not: a blank, or any one symbol."""
+
+    def __init__(self, pool: Pool, counts: Sequence[Count], clamps: Sequence[tuple[int, int]], wide: bool) -> None:
         self.pool, self.counts = pool, tuple(counts)
+        self.spare = min(8, max(number for _, number in pool.dice)) * wide
+        self.strays: list[Point] = [(0,) * len(counts)] * wide
+        for axis, (count, (low, _)) in enumerate(zip(counts, clamps, strict=True)):
+            for sign in (1, -1)[: wide * (1 + (min(count) < 0 and low != 0))]:
+                self.strays.append(tuple(sign * (other == axis) for other in range(len(counts))))
         axes = [self._axis(count, *clamp) for count, clamp in zip(counts, clamps, strict=True)]
         self.points = [points for points, _ in axes]
         self.readers = [reader for _, reader in axes]
@@ -32,8 +39,8 @@ class Fitting:
             return np.array([0, 1], dtype=complex), np.array([[1, 0], [-1, 1]])  # none, and some
         mean, variance = series.moments(self.pool.powers(count))
         width = 12 + math.ceil(8 * math.sqrt(variance))
-        first = round(mean) - width if least is None else max(least, round(mean) - width)
-        last = round(mean) + width if most is None else min(most, round(mean) + width)
+        first = round(mean) - width if least is None else max(least - self.spare, round(mean) - width)
+        last = round(mean) + width if most is None else min(most + self.spare, round(mean) + width)
         values = np.arange(first, last + 1)
         roots = np.exp(2j * np.pi * np.arange(len(values)) / len(values))
         folding = np.clip(values, low, high) == np.arange(low, high + 1)[:, None]
@@ -43,7 +50,8 @@ class Fitting:
         """The faces that these counts can tell apart: what each adds, whether it goes again, its chance."""
         stop, again = project(die, self.counts)
         total = sum(weight for _, weight in stop + again)
-        return [(point, part is again, weight / total) for part in (stop, again) for point, weight in part]
+        own = [(point, part is again, weight / total) for part in (stop, again) for point, weight in part]
+        return own + [(point, False, 0.0) for point in self.strays if point not in dict(stop)]
 
     def _function(self, die: Die) -> Callable[[Array], Array]:
         faces = self.faces(die)

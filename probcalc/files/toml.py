@@ -24,6 +24,8 @@ _DEEP_KEY = re.compile(rf"^[^=\n#.]*(?:\.[^=\n#.]*){{{limits.NESTING}}}", re.MUL
 
 def parse(text: str, label: str) -> dict[str, Any]:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if text.lstrip().startswith("```"):  # Copied from a chat, fence and all.
+        text = re.sub(r"(?m)^ *```\w* *$", "", text)
     try:
         if text.count(".") > 3000 and _DEEP_KEY.search(text):
             raise RecursionError

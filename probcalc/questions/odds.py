@@ -95,7 +95,7 @@ def formula(
     """A pool's generating function. With one count written as `n`, also its chance of success in n.
 
     >>> formula("n blue").closed_form
-    1 - 1/2**n
+    1 - (1/2)**n
     """
     definitions = load(file, system, set)
     return systems.system(definitions.system).formula(definitions, Request(pool, **options))

@@ -3,6 +3,7 @@
 import textwrap
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from probcalc.core.distribution import Distribution
@@ -79,7 +80,7 @@ def _draw(figure: Any, answer: Answer) -> tuple[str, list[str]]:
     if not isinstance(answer, Sweep) or not answer.vary:
         raise InputError("there is nothing to plot here; plot the odds, an attack, a fight, or a sweep with --vary")
     (_lines if len(answer.vary) == 1 else _heat_map)(figure, answer)
-    return title(answer), remarks(answer)
+    return title(answer), remarks(replace(answer, baseline=None))
 
 
 def _percentages(axis: Any) -> None:
@@ -166,7 +167,7 @@ def _lines(figure: Any, sweep: Sweep) -> None:
             axes.axhline(sweep.goal.target, color="#777777", linestyle=":", label="goal")
         _whole(axes.xaxis) if numeric else _ticks(axes.xaxis, labels)
         axes.set(xlabel=key, ylabel="chance" if is_chance(group[0]) else "mean")
-        axes.legend(frameon=False)
+        axes.legend(frameon=False, ncols=3, fontsize="small", loc="lower center", bbox_to_anchor=(0.5, 1))
         if is_chance(group[0]):
             _percentages(axes.yaxis)
 

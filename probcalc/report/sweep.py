@@ -16,7 +16,7 @@ _STYLE = (
 
 
 def title(sweep: Sweep) -> str:
-    return sweep.subject + f", by {' and '.join(sweep.vary)}" * bool(sweep.vary)
+    return sweep.subject + f", varying {' and '.join(sweep.vary)}" * bool(sweep.vary)
 
 
 def _fitted(grid: Grid) -> Iterator[list[str]]:

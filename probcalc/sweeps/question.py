@@ -56,6 +56,8 @@ class Question:
                 else:
                     arguments |= _argument(name, value, place)
             elif die:
+                if die in dict(arguments.get("dice", ())):
+                    raise place.error(f"the {die} dice are given twice; give them once")
                 arguments["dice"] = (*arguments.get("dice", ()), (die, tidy(value, _Dice, place)))
             elif self.kind == "fight" and (head in (HEROES, FOES) or self.definitions.has("combatants", key)):
                 side, who = (head, rest) if head in (HEROES, FOES) else ("", key)

@@ -135,7 +135,8 @@ class Suspects(Protocol):
 
     def rivals(self, definitions: Definitions, check: Any) -> Iterator[Rival]: ...
 
-    def refits(self, check: Any, clamps: Mapping[str, tuple[int, int]]) -> Iterator[Refit]: ...
+    def refits(self, check: Any, clamps: Mapping[str, tuple[int, int]], wide: bool) -> Iterator[Refit]:
+        """With `wide`, also allow faces that the die should not have."""
 
     def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
         """For these combatants: an attacker and its target, or everyone in a fight."""

@@ -33,9 +33,15 @@ class _Candidate(NamedTuple):
 def suspects(samples: Sequence[Sample]) -> tuple[list[Suspect], Suspect | None]:
     """Those that fit the log, likeliest first; and if none does, the nearest that at least helps."""
     tables = slip_tables(samples)
+    candidates = [*_slips(tables), *_refitted(tables, wide=False)]
+    fitting, nearest = _ranked(tables, candidates)
+    return (fitting, nearest) if fitting else _ranked(tables, [*candidates, *_refitted(tables, wide=True)])
+
+
+def _ranked(tables: Sequence[Table], candidates: Sequence[_Candidate]) -> tuple[list[Suspect], Suspect | None]:
     rows = sum(float(t.counts.sum()) for t in tables)
     scored: list[tuple[float, _Candidate]] = []
-    for candidate in (*_slips(tables), *_refitted(tables)):
+    for candidate in candidates:
         gain = sum(
             likelihood(t.counts, _likely(law)) - likelihood(t.counts, _likely(t.law))
             for t, law in zip(tables, candidate.laws, strict=True)
@@ -91,10 +97,10 @@ def _slips(tables: Sequence[Table]) -> Iterator[_Candidate]:
     yield from found.values()
 
 
-def _refitted(tables: Sequence[Table]) -> Iterator[_Candidate]:
+def _refitted(tables: Sequence[Table], wide: bool) -> Iterator[_Candidate]:
     by_die: dict[str, dict[int, Refit]] = {}
     for place, (sample, axes, _, _) in enumerate(tables):
-        for refit in sample.model.refits(axes):
+        for refit in sample.model.refits(axes, wide):
             own = by_die.setdefault(refit.die, {})
             if all(refit.faces == other.faces for other in own.values()):
                 own[place] = refit

@@ -69,7 +69,7 @@ class Model(Protocol):
     @property
     def others(self) -> Sequence[Other]: ...
 
-    def refits(self, axes: Axes) -> Iterator[Refit]: ...
+    def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]: ...
 
 
 def shape(axes: Axes) -> tuple[int, ...]:
@@ -130,8 +130,8 @@ class PoolModel(_Exact):
         rivals = self.subject.system.suspects().rivals(self.subject.definitions, self.check)
         return [Other(die, rule, words, PoolModel(self.subject, check)) for die, rule, words, check in rivals]
 
-    def refits(self, axes: Axes) -> Iterator[Refit]:
-        return self.subject.system.suspects().refits(self.check, {name: (low, high) for name, low, high in axes})
+    def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]:
+        return self.subject.system.suspects().refits(self.check, {name: (low, high) for name, low, high in axes}, wide)
 
 
 def _slipped(subject: Subject, names: Sequence[str]) -> Iterator[Other]:
@@ -169,7 +169,7 @@ class AttackModel(_Exact):
     def others(self) -> Sequence[Other]:
         return list(_slipped(self.subject, self.names))
 
-    def refits(self, axes: Axes) -> Iterator[Refit]:
+    def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]:
         return iter(())
 
 
@@ -219,5 +219,5 @@ class FightModel:
     def others(self) -> Sequence[Other]:
         return list(_slipped(self.subject, self.names))
 
-    def refits(self, axes: Axes) -> Iterator[Refit]:
+    def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]:
         return iter(())

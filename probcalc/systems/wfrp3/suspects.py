@@ -91,8 +91,8 @@ def _stopping(die: Die, extra: int) -> Die:
     return Die(die.name, tuple(faces))
 
 
-def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]]) -> Iterator[Refit]:
-    fitting = Fitting(check.pool, [check.forms[name] for name in clamps], list(clamps.values()))
+def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]], wide: bool) -> Iterator[Refit]:
+    fitting = Fitting(check.pool, [check.forms[name] for name in clamps], list(clamps.values()), wide)
     for die, _ in check.pool.dice:
         faces = {_face(list(clamps), point, again): chance for point, again, chance in fitting.faces(die)}
         if len(faces) > 1:

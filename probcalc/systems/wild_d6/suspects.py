@@ -63,7 +63,7 @@ def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
         yield rival(None, "advantage", "it rolls the pool twice (rules.advantage=twice)", success_on=base, keep=edge)
 
 
-def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]]) -> Iterator[Refit]:
+def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]], wide: bool) -> Iterator[Refit]:
     roll = check.dice
     hit = (7 - roll.success_on) / 6
     ordinary = {"failure": 1 - hit, "success": hit}

@@ -1,0 +1,101 @@
+"""probcalc's side of each comparison. Work may return a function, which makes its answer untimed."""
+
+import gc
+import tempfile
+from importlib import import_module
+
+import probcalc
+from probcalc.combat.explore import explore
+from probcalc.core.absorption import Solver
+from probcalc.core.numbers import fraction
+from probcalc.questions.fight import matchup
+from probcalc.questions.loading import load
+from probcalc.systems import system
+from probcalc.systems.interface import Request
+from tests.helpers import FIGHTS, ROOT
+
+
+def _imported(*modules):
+    for module in ("networkx", "probcalc.systems.wfrp3.fight", "probcalc.systems.wild_d6.fight", *modules):
+        import_module(module)
+
+
+def joint(pool, counts, most):
+    def work():
+        check = system("wfrp3").check(load(), Request(pool, comet="unspent", star="unspent"))
+        found = check.joint({name: (None, most if name == "successes" else None) for name in counts})
+        return lambda: {str(point): weight / found.total for point, weight in found.counts.items()}
+
+    _imported()
+    return work
+
+
+def duel(name):
+    def work():
+        found = probcalc.fight(FIGHTS / f"{name}.toml", exact=True)
+        return lambda: [str(found.heroes), str(found.rounds.mean)]
+
+    _imported()
+    return work
+
+
+def solving(name):
+    """Every ending, every combatant's wounds, and the mean and variance of rounds."""
+    _imported()
+    gc.disable()  # as `solve_exactly` does
+    chain = explore(matchup(load(FIGHTS / f"{name}.toml"), None)()).chain
+
+    def work():
+        found = Solver(chain).solve()
+        heroes = fraction(found.marks["heroes"], found.total)
+        return lambda: str(heroes)
+
+    return work
+
+
+def bounded(name):
+    def work():
+        heroes = probcalc.fight(FIGHTS / f"{name}.toml", tolerance=1e-5).heroes
+        return [heroes.value, heroes.error]
+
+    _imported("probcalc.combat.bounded")
+    return work
+
+
+def table(sample):
+    """On one core, as the peer has."""
+
+    def work():
+        with tempfile.TemporaryDirectory() as folder:
+            [path] = probcalc.build_tables(ROOT / "tables" / "wfrp3-pools.toml", output=folder, jobs=1)
+            lines = path.read_text().splitlines()[1:]
+        return lambda: [[float(c) for i, c in enumerate(lines[n].split(",")) if i == 7 or i > 9] for n in sample]
+
+    _imported("probcalc.tables.build")
+    return work
+
+
+def dice(times):
+    pool = " ".join(
+        f"{number * times}{letter}" for number, letter in zip((2, 2, 2, 3, 3, 4, 4), "BGRYWPK", strict=True)
+    )
+    _imported("probcalc.questions.odds", "probcalc.report.json")
+    return lambda: len(str(probcalc.to_json(probcalc.odds(pool))))
+
+
+def health(times, exact):
+    sizes = {"combatants.guard.wound_threshold": 12 * times, "combatants.thug.wound_threshold": 10 * times}
+    method = {"exact": True} if exact else {"tolerance": 1e-5}
+    _imported("probcalc.combat.bounded", "probcalc.report.json")
+    return lambda: len(str(probcalc.to_json(probcalc.fight(FIGHTS / "plain-duel.toml", set=sizes, **method))))
+
+
+def log(path):
+    _imported("probcalc.verification.verify")
+    return lambda: probcalc.verify(path, pool="3B1Y1P").rows
+
+
+def rows(times):
+    vary = {"blue": "1..10", "yellow": "0..4", "purple": "0..4", "black": "0..7", "white": range(times)}
+    _imported("probcalc.sweeps.sweep")
+    return lambda: len(probcalc.sweep("odds", "B", vary=vary, show="success,boons.at_least.2").rows)

@@ -1,0 +1,14 @@
+"""Storm's exact mode on an exported chain. Loading it is not timed."""
+
+import stormpy
+
+
+def solving(path):
+    model = stormpy.build_model_from_drn[stormpy.Rational](path)
+    [question] = stormpy.parse_properties('P=? [F "heroes"]')
+
+    def work():
+        result = stormpy.model_checking(model, question, only_initial_states=True)
+        return lambda: str(result.get_value(model.initial_states[0]))
+
+    return work

@@ -1,0 +1,179 @@
+"""Any input gives an answer or probcalc's own error."""
+
+import json
+from contextlib import suppress
+
+import msgspec
+import pytest
+import tomli_w
+from hypothesis import given
+from hypothesis import strategies as st
+
+from probcalc import ProbcalcError, attack, fight, new, odds, sweep, to_json
+from probcalc.systems import system
+from probcalc.verification.verify import Verifier
+
+
+def soup(*pieces):
+    """Text that is nearly right reaches further than noise does."""
+    piece = st.sampled_from(pieces) | st.text(max_size=2) | st.integers(-2, 12).map(str)
+    return st.lists(piece, max_size=9).map("".join)
+
+
+def answers(question, *args, **kwargs):
+    with suppress(ProbcalcError):
+        found = to_json(question(*args, **kwargs))
+        assert json.loads(json.dumps(found, allow_nan=False))["format"] == 1
+
+
+SYSTEMS = st.sampled_from(["wfrp3", "wild-d6"])
+WORDS = [
+    "orc",
+    "melee",
+    "R2",
+    "yes",
+    "all",
+    "parry",
+    "sling",
+    "prone",
+    "heal:2",
+    "hold",
+    "spell",
+    "opposed",
+    "",
+    "none",
+]
+SCALARS = st.integers(-1, 4) | st.sampled_from([*WORDS, 10**30, 1.5, float("nan"), True]) | st.text(max_size=3)
+
+
+def keys_of(name, *parts):
+    schema = system(name).schema
+    structs = [(schema.tables | schema.sections)[part] for part in parts]
+    return st.sampled_from([field.name for struct in structs for field in msgspec.structs.fields(struct)])
+
+
+INNER = st.sampled_from(
+    ["successes", "boons", "damage", "lines", "again", "count", "kind", "weapon_skill", "comets", "based_on"]
+)
+VALUES = st.recursive(SCALARS, lambda v: st.lists(v, max_size=2) | st.dictionaries(INNER, v, max_size=2), max_leaves=4)
+
+
+@given(
+    soup("B", "Y", "purple", "d", "d6", "n", " ", ",", "+", "da", "9" * 30),
+    st.sampled_from([None, "roll20", "foundry"]),
+    SYSTEMS,
+)
+def test_pools(text, notation, name):
+    answers(odds, text, notation=notation, system=name)
+
+
+@given(
+    *[
+        soup(
+            "successes",
+            "banes",
+            "stars",
+            "exploded",
+            ">=",
+            "<",
+            "=",
+            " and ",
+            " or ",
+            "not ",
+            "(",
+            ")",
+            " ",
+            "successes>=1",
+            "999999",
+        )
+    ]
+    * 2,
+    SYSTEMS,
+)
+def test_conditions(where, given, name):
+    answers(odds, "1Y1P" if name == "wfrp3" else "2d", where=where, given=given or None, system=name)
+
+
+@given(
+    soup("combatants.orc.", "actions.melee-strike.", "rules.", "lines.0.", "weapon", "skills.", "soak", "*", ".", '"'),
+    soup(*WORDS, "[", "]", "{", "}", '"', "=", ","),
+)
+def test_settings(key, value):
+    answers(attack, "orc", "soldier", set=[f"{key}={value}"])
+
+
+@given(
+    st.sampled_from(
+        ["blue", "stance", "pool", "need", "comet", "difficulty", "advantage", "dice.red", "rules.opposed", "x", ""]
+    ),
+    soup("..", ",", ":", "C1", "R1", "[", "]", "hard", "{}", "true"),
+    st.booleans(),
+)
+def test_varied_values(key, values, written):
+    answers(
+        sweep, "odds", vary=[f"{key}={values}"], show="success", **{"pool": "B"} if written else {"characteristic": 2}
+    )
+
+
+@given(st.data(), SYSTEMS)
+def test_definitions(tmp_path_factory, data, name):
+    def table(*parts):
+        return data.draw(st.dictionaries(keys_of(name, *parts), VALUES, max_size=2))
+
+    small = {"health": 2} if name == "wild-d6" else {"wound_threshold": 1, "strength": 1}
+    file = {"system": name, "combatants": {"a": small | table("combatants"), "b": small}}
+    part = data.draw(
+        st.sampled_from(["", "rules", "fight", *(["actions", "dice", "weapons"] if name == "wfrp3" else [])])
+    )
+    if base := {"actions": "melee-strike", "dice": "challenge", "weapons": "unarmed"}.get(part):
+        file[part] = {base: {"based_on": base} | table(part)}
+    elif part:
+        file[part] = table(part)
+    (path := tmp_path_factory.getbasetemp() / "any.toml").write_text(tomli_w.dumps(file), encoding="utf-8")
+    answers(attack, "a", "b", file=path)
+    answers(fight, "a", "b", file=path)
+
+
+@given(
+    SYSTEMS,
+    st.integers(0, 1200),
+    st.integers(0, 9),
+    st.binary(max_size=4) | soup("[", "]", "=", '"', "\n", ".").map(str.encode),
+)
+def test_damaged_files(tmp_path_factory, name, place, lost, noise):
+    text = new(name).encode()
+    (path := tmp_path_factory.getbasetemp() / "damaged.toml").write_bytes(text[:place] + noise + text[place + lost :])
+    answers(attack, *(("sellsword", "warboss") if name == "wfrp3" else ("ranger", "chief")), file=path)
+
+
+VERIFIERS = [
+    Verifier(asked)
+    for asked in (
+        {"pool": "1B1P"},
+        {"attack": ("duellist", "brute"), "system": "wild-d6"},
+        {"fight": ("mage", "bandit"), "system": "wild-d6"},
+    )
+]
+HEADS = [
+    "",
+    "successes,banes\n",
+    "success;count;pool\n",
+    "hit\tdamage\n",
+    "winner,rounds\n",
+    "rounds\n",
+    '{"boons":',
+    '[{"winner":"foes","hit":1},',
+    '{"rows":[{"star":1}',
+    "PK\x03\x04",
+]
+
+
+@pytest.mark.parametrize("verifier", VERIFIERS, ids=range(3))
+@given(
+    st.sampled_from(HEADS),
+    soup(",", ";", "\t", "\n", "1,1\n", '"', "true", "heroes", "{", "}", "]", "null", "1e99", "9" * 15, "B"),
+    st.sampled_from(["utf-8", "utf-16"]),
+)
+def test_logs(tmp_path_factory, verifier, head, body, encoding):
+    (path := tmp_path_factory.getbasetemp() / "any.log").write_bytes((head + body).encode(encoding))
+    answers(verifier.verify, path, diagnose=verifier is VERIFIERS[0])

@@ -1,0 +1,196 @@
+"""Every fast path against a plain one."""
+
+import math
+from collections import Counter
+from fractions import Fraction as F
+from itertools import islice, product
+
+import numpy as np
+import pytest
+import sympy
+from flint import fmpz
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from probcalc import Bounded, LimitError, fight
+from probcalc.combat import bounded
+from probcalc.combat.exact import solve_exactly
+from probcalc.combat.frontier import Frontier
+from probcalc.core import sparse
+from probcalc.core.absorption import Solver
+from probcalc.core.laps import laps
+from probcalc.core.numbers import digits, fraction
+from probcalc.core.scale import common_multiples
+from probcalc.questions.fight import matchup
+from probcalc.questions.loading import load
+from probcalc.systems.wfrp3 import dice, initiative
+from tests.helpers import FIGHTS, holds
+from tests.strategies import chains, encounters
+
+
+@given(chains())
+def test_the_component_solver_equals_a_dense_solve(chain):
+    rows, size = chain.rows, len(chain.rows)
+    leaves = {state for state, row in enumerate(rows) if row.marks}
+    for _ in rows:
+        leaves |= {state for state, row in enumerate(rows) if leaves & row.steps.keys()}
+    steps = sympy.Matrix(
+        size, size, lambda i, j: sympy.Rational(rows[i].steps.get(j, 0), rows[i].total) * int(i in leaves)
+    )
+    fundamental = (sympy.eye(size) - steps).inv()
+    visits = fundamental[0, :]
+    found = Solver(chain).solve()
+    for mark in "ab":
+        expected = sum(visits[i] * sympy.Rational(row.marks.get(mark, 0), row.total) for i, row in enumerate(rows))
+        assert F(found.marks.get(mark, 0), found.total) == expected
+    assert sum(found.marks.values()) + sum(found.trapped.values()) == found.total
+    if len(leaves) < size:
+        assert found.laps == (None, None)
+    else:
+        times = fundamental * sympy.ones(size, 1)
+        variance = ((2 * fundamental - sympy.eye(size)) * times)[0] - times[0] ** 2
+        assert found.laps == (times[0] - 1, variance)
+
+
+@given(chains())
+def test_laps_equal_stepping_with_fractions(chain):
+    mass = {1: F(1)}
+    for lap in islice(laps(chain, Solver(chain).can_leave, "a"), 4):
+        assert F(lap.marks["a"], lap.total) == sum(
+            m * F(chain.rows[s].marks.get("a", 0), chain.rows[s].total) for s, m in mass.items()
+        )
+        before, mass = mass, Counter()
+        for state, share in before.items():
+            for target, weight in chain.rows[state].steps.items():
+                mass[target] += share * F(weight, chain.rows[state].total)
+
+
+@given(st.lists(st.integers(1, 10**4), min_size=1, max_size=6), st.randoms(use_true_random=False))
+def test_the_common_denominator_is_the_lcm_over_paths(numbers, random):
+    later = [{j for j in range(i + 1, len(numbers)) if random.random() < 0.5} for i in range(len(numbers))]
+
+    def onward(node):
+        return numbers[node] * math.lcm(*map(onward, later[node]))
+
+    expected = math.lcm(*map(onward, range(len(numbers)))), math.lcm(*numbers)
+    assert common_multiples([fmpz(n) for n in numbers], later) == expected
+
+
+@given(st.integers(-(10**40), 10**40), st.integers(1, 10**40))
+def test_flints_fractions_are_pythons(top, bottom):
+    assert (fraction(top, bottom), digits(F(top, bottom))) == (F(top, bottom), str(F(top, bottom)))
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 2, 60_000])] * 4), min_size=1, max_size=40))
+def test_grouping_rows(rows):
+    table = np.array(rows, dtype=np.uint16)
+    order, starts, firsts = sparse.gather(table)
+    assert (np.repeat(firsts, np.diff(starts), axis=0) == table[order]).all()
+    assert (sorted(order), len(firsts)) == (list(range(len(rows))), len(set(rows)))
+    distinct, places = sparse.compact_rows(list(table.T))
+    assert [tuple(int(column[place]) for column in distinct) for place in places] == rows
+
+
+@given(st.lists(st.tuples(st.integers(1, 2), st.integers(-1, 1)), min_size=2, max_size=4), st.integers(1, 3))
+def test_initiative_patterns_equal_brute_force(rollers, heroes):
+    assume(heroes < len(rollers))
+    pools = [dice.pool(load(), dice.stance_dice(*roller)) for roller in rollers]
+    expected = Counter()
+    for scores in product(*(pool.joint([dice.NET["successes"]], [(None, None)]).chances().items() for pool in pools)):
+        ranked = sorted((-score, who >= heroes) for who, ((score,), _) in enumerate(scores))
+        expected[tuple(foe for _, foe in ranked)] += math.prod(chance for _, chance in scores)
+    assert initiative.patterns(pools, heroes).chances() == expected
+
+
+@given(
+    encounters(), st.sampled_from([0.3, 0.02, 1e-4, 1e-12]), st.sampled_from([200, 10**9]), st.booleans(), st.booleans()
+)
+def test_the_bounded_interval_holds_the_exact_value(file, floor, budget, first_blood, deaths):
+    encounter = matchup(
+        load(file), None, deaths and file["system"] == "wfrp3", "first-blood" if first_blood else None
+    )()
+    exact = solve_exactly(encounter)
+    rough = bounded.figures(Frontier(encounter).run(floor, 1e-9, budget))
+    pairs = [(rough.endings[ending], truth) for ending, truth in exact.endings.items()]
+    pairs.append((rough.any_hero_falls, exact.any_hero_falls))
+    spreads = [(rough.rounds, exact.rounds)]
+    for own, truth in zip(rough.costs, exact.costs, strict=True):
+        pairs += [(own.falls, truth.falls), (own.dies, truth.dies)]
+        pairs += [(own.wounds.mean, truth.wounds.mean), (own.wounds.variance, truth.wounds.variance)]
+        spreads.append((own.wounds, truth.wounds))
+    for own, truth in spreads:
+        for value in own.exactly.keys() & truth.exactly.keys():
+            pairs += [(own.exactly[value], truth.exactly[value]), (own.at_least[value], truth.at_least[value])]
+    for round in rough.by_round.keys() & exact.by_round.keys():
+        pairs += [(rough.by_round[round][ending], truth) for ending, truth in exact.by_round[round].items()]
+    assert all(holds(number, truth) for number, truth in pairs)
+    if floor == 1e-12 and budget > 200:
+        assert rough.endings["heroes"].error < 1e-6
+
+
+@given(encounters(sizes=[(1, 1), (1, 2)]))
+def test_swapping_sides_and_initiative_swaps_the_odds(file):
+    sides = file["fight"]
+    one = fight(file | {"fight": sides | {"initiative": "heroes"}}, exact=True)
+    other = fight(
+        file | {"fight": {"heroes": sides["foes"], "foes": sides["heroes"], "initiative": "foes"}}, exact=True
+    )
+    assert (one.heroes, one.foes, one.draw, one.rounds) == (other.foes, other.heroes, other.draw, other.rounds)
+    assert one.heroes + one.foes + one.draw + one.endless == 1
+    assert sum(one.rounds.exactly.values()) + (one.rounds.tail.probability if one.rounds.tail else 0) == 1
+
+
+def test_states_too_large_for_sixteen_bits():
+    # Many statuses times a high threshold, with the last wound a step away.
+    big = {"wound_threshold": 999, "wounds": 998, "fortune_points": 90, "stance": "R1", "strength": 1, "toughness": 1}
+    file = {"combatants": {"a": big, "b": big | {"challenge_dice": 3}}, "fight": {"heroes": ["a"], "foes": ["b"]}}
+    file["combatants"]["a"] = big | {"challenge_dice": 3}
+    found = fight(file, tolerance=1e-10)
+    small = {f"combatants.*.{key}": value for key, value in (("wound_threshold", 1), ("wounds", 0))}
+    assert holds(found.heroes, fight(file, set=small, exact=True).heroes)
+
+
+@pytest.mark.parametrize("flags", [{}, {"tolerance": 1e-6}])
+def test_a_side_that_cannot_be_hurt_gives_a_result(flags):
+    plain = {
+        "rules.wild_die": False,
+        "combatants.*.speed": 9,
+        "combatants.*.attack": "melee",
+        "combatants.*.health": 30,
+    }
+    found = fight("duellist,brute,knight", "3 bandit", system="wild-d6", set=plain, **flags)
+    assert holds(found.endless, 1) and found.rounds.mean is None
+    assert float(found.endless) > 0.999
+
+
+def test_a_fight_that_only_sometimes_ends():
+    # One attack of one die before the foe can no longer be hit.
+    sheets = {"a": {"health": 1, "body": 1, "cover": "full"}, "b": {"health": 1, "conditions": ["stunned:1"]}}
+    file = {"system": "wild-d6", "rules": {"wild_die": False}, "combatants": sheets}
+    for found in (fight("a", "b", file=file), fight("a", "b", file=file, tolerance=1e-9)):
+        assert holds(found.endless, F(1, 2)) and holds(found.rounds.tail.probability, F(1, 2))
+        assert holds(found.combatants[1].wounds.mean, F(1, 2)) and found.rounds.mean is None
+
+
+def test_a_very_slow_fight_is_solved_though_its_rounds_cannot_all_be_listed():
+    sheets = {"a": {"health": 1, "body": 1, "cover": "full"}, "b": {"health": 1, "speed": 7}}
+    found = fight("a", "b", file={"system": "wild-d6", "rules": {"complication": "none"}, "combatants": sheets})
+    assert (found.heroes, found.rounds.mean) == (1, 2 * 6**6)
+    assert sum(found.rounds.exactly.values()) + found.rounds.tail.probability == 1
+
+
+def test_beyond_the_budget_there_is_an_interval_an_estimate_and_advice():
+    truth = 0.9363374124224808
+    found = fight(FIGHTS / "pairs.toml", budget=2000)
+    assert isinstance(found.heroes, Bounded) and found.heroes.error > 1e-3
+    assert found.heroes.low <= truth <= found.heroes.high
+    assert found.estimate.heroes.low <= truth <= found.estimate.heroes.high < found.estimate.heroes.low + 0.02
+    assert "--budget" in found.notes[0] and "rules.target=first" in found.notes[0]
+    with pytest.raises(LimitError, match=r"--tolerance 1e-06 cannot be met.*--budget"):
+        fight(FIGHTS / "pairs.toml", budget=2000, tolerance=1e-6)
+
+
+def test_too_many_orders_of_initiative_still_give_an_estimate(monkeypatch):
+    monkeypatch.setattr("probcalc.questions.estimate._TRIALS", 200)
+    found = fight("11 slayer", "10 bandit")
+    assert found.heroes.low <= 0 and found.heroes.high >= 1 and found.estimate.trials == 200
