@@ -135,6 +135,12 @@ def test_the_packed_product_equals_rolling_die_by_die(members, first, second):
     assert all(-1e-12 < chance - plain[point] < missing + 1e-12 for point, chance in exact.items())
 
 
+@given(mixed, st.sampled_from(BOTH), st.integers(-5, 30))
+def test_running_totals_equal_the_clamped_product(members, count, value):
+    pool = Pool(tuple(members))
+    assert pool.at_least(count, value) == pool.joint([count], [(value - 1, value)]).chance(lambda p: p[0] == value)
+
+
 def test_a_die_that_explodes_downward_has_a_low_tail():
     found = odds("doom", file=die(doom=[{}, {"challenges": 1, "again": True}])).successes
     assert (found.mean, found.variance, found.exactly[-3], found.tail) == (-1, 2, F(1, 16), None)

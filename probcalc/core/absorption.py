@@ -86,6 +86,8 @@ class Solver:
             _ = block.inverse
         home = self.home
         later = [{home[t] for s in part.members for t in self.chain.rows[s].steps} for part in self.parts]
+        if any(min(onward, default=number) < number for number, onward in enumerate(later)):
+            raise RuntimeError("networkx gave the components out of order")
         return common_multiples([block.inverse.denominator if block else fmpz(1) for _, block in self.parts], later)
 
     def solve(self) -> Absorption:

@@ -47,6 +47,6 @@ def components(chain: Chain) -> list[list[int]]:
         for target in row.steps
         if ranks[target] == rank
     )
-    condensed = nx.condensation(graph)
-    found = [sorted(condensed.nodes[node]["members"]) for node in nx.topological_sort(condensed)]
+    # Tarjan's algorithm finishes a component after all that it reaches, which saves a topological sort.
+    found = [sorted(members) for members in nx.strongly_connected_components(graph)][::-1]
     return sorted(found, key=lambda members: ranks[members[0]])

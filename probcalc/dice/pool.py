@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import mul
 from random import Random
@@ -11,12 +12,14 @@ from typing import NamedTuple
 
 from probcalc import limits
 from probcalc.core import series
+from probcalc.core.cumulative import Leading, leading, running_total
 from probcalc.core.distribution import Distribution, edge, finite, listed
 from probcalc.core.series import Clamp, Factor, Point
 from probcalc.core.weights import Weights
 
 # How much each symbol adds to a count: net successes are successes less challenges.
 Count = tuple[int, ...]
+_LEADING = 24  # terms kept for `at_least`, enough for any pool at a real table
 
 
 class Face(NamedTuple):
@@ -25,7 +28,10 @@ class Face(NamedTuple):
     again: bool = False  # roll one more of this die
 
 
-class Die(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Die:
+    """Compared by identity, which makes it a cheap key for caches. Whoever makes dice reuses them."""
+
     name: str
     faces: tuple[Face, ...]
 
@@ -68,6 +74,18 @@ class Pool:
         """The exact joint distribution of some counts, each clamped. An unbounded side needs a clamp."""
         return _expand(tuple(self.powers(*counts)), tuple(clamps))
 
+    def at_least(self, count: Count, value: int) -> Fraction:
+        """The chance that a count reaches a value."""
+        dice: list[tuple[Die, int]] = []
+        length: float = value
+        for entry in self.dice:
+            if entry[1] and (least := _least(entry[0], count)) is not None:
+                dice.append(entry)
+                length -= entry[1] * least
+        if length > _LEADING:  # This includes a die that explodes downward.
+            return self.joint([count], [(value - 1, value)]).chance(lambda point: point[0] >= value)
+        return _at_least(tuple(dice), count, value)
+
     def distribution(self, count: Count) -> Distribution:
         low, high = self.span(count)
         if low is not None and high is not None:
@@ -107,6 +125,30 @@ class Pool:
                 side = sides[int(draw() * size)]
                 total += side
         return layout.unpack(total.to_bytes(layout.size, "little"))[1:]
+
+
+@lru_cache(maxsize=1024)
+def _least(die: Die, count: Count) -> float | None:
+    """The least that a die adds to a count, or None if it adds nothing."""
+    low, high = series.span([(project(die, (count,)), 1)])
+    return None if low == high == 0 else -math.inf if low is None else low
+
+
+@lru_cache(maxsize=1024)
+def _leading(die: Die, number: int, count: Count) -> Leading:
+    return leading(project(die, (count,)), number, _LEADING)
+
+
+@lru_cache(maxsize=4096)
+def _running_totals(dice: tuple[tuple[Die, int], ...], count: Count) -> Leading:
+    if not dice:
+        return running_total(_LEADING)
+    return _running_totals(dice[:-1], count).times(_leading(*dice[-1], count), _LEADING)
+
+
+@lru_cache(maxsize=4096)
+def _at_least(dice: tuple[tuple[Die, int], ...], count: Count, value: int) -> Fraction:
+    return _running_totals(dice, count).at_least(value)
 
 
 def _expand(powers: tuple[tuple[Factor, int], ...], clamps: tuple[Clamp, ...]) -> Weights[Point]:

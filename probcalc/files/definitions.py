@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -84,6 +84,10 @@ class Definitions:
     tables: dict[str, Layer] = field(default_factory=dict)
     sections: dict[str, dict[str, Layer]] = field(default_factory=dict)
     _built: dict[tuple[str, str], Any] = field(default_factory=dict, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Another process must make its own dice, as its caches know them by identity.
+        return vars(self) | {"_built": {}}
 
     def copy(self) -> "Definitions":
         sections = {name: dict(entries) for name, entries in self.sections.items()}
@@ -184,17 +188,20 @@ class Definitions:
         return copy.deepcopy(result)
 
     def entry(self, section: str, name: str, kind: type[T], asker: Place | None = None) -> T:
-        key = (section, slug(name))
-        if key not in self._built:
-            self._built[key] = convert(self.data(section, name, asker), kind, self.place(section, name))
-        built: T = self._built[key]
-        return built
+        return self.remembered(
+            section, slug(name), lambda: convert(self.data(section, name, asker), kind, self.place(section, name))
+        )
 
     def table(self, name: str, kind: type[T]) -> T:
-        if (name, "") not in self._built:
-            data = self.tables[name].data if name in self.tables else {}
-            self._built[name, ""] = convert(data, kind, self.place(name))
-        built: T = self._built[name, ""]
+        return self.remembered(
+            name, "", lambda: convert(self.tables[name].data if name in self.tables else {}, kind, self.place(name))
+        )
+
+    def remembered(self, kind: str, name: str, make: Callable[[], T]) -> T:
+        """Something that is made from these definitions, kept until they change."""
+        if (kind, name) not in self._built:
+            self._built[kind, name] = make()
+        built: T = self._built[kind, name]
         return built
 
     def replace(self, section: str, layer: Layer) -> None:

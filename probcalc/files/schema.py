@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
@@ -135,6 +135,7 @@ def _tidy_table(table: Mapping[Any, Any], kind: Any, place: Place) -> dict[str, 
     return result
 
 
+@lru_cache(maxsize=1024)
 def snake(name: str) -> str:
     """A name that works like a key, such as a skill's."""
     return slug(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).replace("-", "_")

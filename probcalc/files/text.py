@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from probcalc import limits
@@ -103,6 +104,7 @@ def write_text(path: PathName, text: str) -> None:
         scratch.write_bytes(text.encode())
 
 
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """The form in which names are compared.
 

@@ -24,7 +24,7 @@ def _number(value: Number | None, places: int | None) -> str:
         return "inf"
     if places is None:
         return repr(float(value))
-    text = rounded(value if isinstance(value, Fraction) else Fraction(value.value), places)
+    text = rounded(value.value if isinstance(value, Bounded) else value, places)
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

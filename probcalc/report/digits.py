@@ -8,11 +8,12 @@ from probcalc.core.numbers import Bounded, Estimate, Number, digits
 _SHORT_FRACTION = 10**9
 
 
-def rounded(value: Fraction, places: int) -> str:
+def rounded(value: Fraction | float, places: int) -> str:
     """Halves round away from zero, as people expect."""
-    units = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
-    whole, part = divmod(units, 10**places)
-    return ("-" if value < 0 and units else "") + (f"{whole}.{part:0{places}}" if places else str(whole))
+    top, bottom = value.as_integer_ratio()
+    text = str((2 * abs(top) * 10**places + bottom) // (2 * bottom)).zfill(places + 1)
+    sign = "-" if top < 0 and text.strip("0") else ""
+    return f"{sign}{text[:-places]}.{text[-places:]}" if places else sign + text
 
 
 def decimal(number: Number, places: int = 2, scale: int = 1, unit: str = "", floor: bool = False) -> str:

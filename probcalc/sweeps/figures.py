@@ -69,10 +69,10 @@ def _odds(question: Question, names: Sequence[str]) -> Worked:
     where = chance_where(check, question.arguments.get("where"), question.arguments.get("given"))
     for name in names:
         count, _, least = name.partition(".at_least.")
-        if count in check.counts and (number := whole_number(least)) is not None:
-            # One clamp is much less work than a whole distribution.
-            joint = check.joint({count: (number - 1, number)})
-            figures[name] = joint.chance(lambda point, number=number: point[0] >= number)  # type: ignore[misc]
+        if least and count in check.counts and (number := whole_number(least)) is not None:
+            figures[name] = check.at_least(count, number)  # much less work than a whole distribution
+        elif name in check.figures and isinstance(chance := check.figure(name), Fraction):
+            figures[name] = chance
         elif name == "where" and where is not None:
             figures[name] = where
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -47,27 +48,39 @@ class Question:
         written = self.arguments.get("pool") is not None or any(key == "pool" for key, _ in changes)
         arguments, numbers, settings = dict(self.arguments), list(self.numbers), {}
         for key, value in changes:
-            head, _, rest = key.partition(".")
-            name, place = snake(key), Place(f"--vary {key}")
-            die = self._die(rest if head in ("dice", "pool") and rest else key)
-            if name in _OWN_KEYS[self.kind] and not (die and written):
-                if name in (HEROES, FOES) and whole_number(value) is not None:
-                    numbers.append((name, "", tidy(value, _Number, place)))
-                else:
-                    arguments |= _argument(name, value, place)
-            elif die:
-                if die in dict(arguments.get("dice", ())):
-                    raise place.error(f"the {die} dice are given twice; give them once")
-                arguments["dice"] = (*arguments.get("dice", ()), (die, tidy(value, _Dice, place)))
-            elif self.kind == "fight" and (head in (HEROES, FOES) or self.definitions.has("combatants", key)):
-                side, who = (head, rest) if head in (HEROES, FOES) else ("", key)
-                numbers.append((side, who, tidy(value, _Number, place)))
-            elif rest:
-                settings[key] = value
+            # The rows of a sweep repeat the same few changes.
+            meaning = partial(self._meaning, key, value, written)
+            kind, change = self.definitions.remembered(f"{self.kind} {written} {key}", repr(value), meaning)
+            if kind == "argument":
+                arguments |= change
+            elif kind == "die":
+                if change[0] in dict(arguments.get("dice", ())):
+                    raise InputError(f"--vary {key}: the {change[0]} dice are given twice; give them once")
+                arguments["dice"] = (*arguments.get("dice", ()), change)
+            elif kind == "number":
+                numbers.append(change)
             else:
-                raise place.error(f"unknown key, and not one that --set takes; {suggest(key, self._keys())}")
+                settings[key] = value
         definitions = changed(self.definitions, settings) if settings else self.definitions
         return Question(self.kind, definitions, arguments, tuple(numbers), (*self.settings, *settings.items()))
+
+    def _meaning(self, key: str, value: Any, written: bool) -> tuple[str, Any]:
+        """What kind of thing a key is, and its change."""
+        head, _, rest = key.partition(".")
+        name, place = snake(key), Place(f"--vary {key}")
+        die = self._die(rest if head in ("dice", "pool") and rest else key)
+        if name in _OWN_KEYS[self.kind] and not (die and written):
+            if name in (HEROES, FOES) and whole_number(value) is not None:
+                return "number", (name, "", tidy(value, _Number, place))
+            return "argument", _argument(name, value, place)
+        if die:
+            return "die", (die, tidy(value, _Dice, place))
+        if self.kind == "fight" and (head in (HEROES, FOES) or self.definitions.has("combatants", key)):
+            side, who = (head, rest) if head in (HEROES, FOES) else ("", key)
+            return "number", (side, who, tidy(value, _Number, place))
+        if not rest:
+            raise place.error(f"unknown key, and not one that --set takes; {suggest(key, self._keys())}")
+        return "setting", value
 
     def _die(self, word: str) -> str | None:
         return self.system.die_named(self.definitions, word) if self.kind == "odds" and "." not in word else None

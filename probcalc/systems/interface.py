@@ -1,7 +1,7 @@
 """What every system offers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -42,7 +42,7 @@ class Request:
 
     def flags(self, *but: str) -> list[str]:
         """The flags that were given, apart from these."""
-        given = (f.name for f in fields(self) if getattr(self, f.name) is not f.default)
+        given = [name for name, value in vars(self).items() if value is not None and value is not False]
         return ["--" + name.replace("_", "-") for name in given if name not in ("pool", "dice", *but)]
 
     def allow(self, system: str, *names: str) -> None:
@@ -74,6 +74,8 @@ class Check(Protocol):
         """The fields of `Odds` that this system fills."""
 
     def figure(self, name: str) -> Fraction | Distribution: ...
+
+    def at_least(self, count: str, value: int) -> Fraction: ...
 
     def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
         """The joint distribution of the named counts. One that can explode needs a clamp on that side.

@@ -54,15 +54,15 @@ def plain_duel(route):
     def step(thug, guard, dealt, taken):
         if thug > 10 or guard > 12:
             return thug, guard
-        if route == "Reroll" and dealt == taken == 0:
-            return Reroll
         return (11, 0) if thug + dealt > 10 else (0, 13) if guard + taken > 12 else (thug + dealt, guard + taken)
 
     def work():
         dice = wounds(characteristic=3, expertise=1, challenge=1), wounds(characteristic=4, challenge=1, misfortune=1)
         start = Die([(0, 0)])
         if route == "Reroll":  # It drops the rounds in which nothing happens, so it cannot give their mean.
-            return [str(icepool.map(step, start, *dice, star=True, repeat=9).probability((11, 0))), None]
+            both = icepool.map(lambda dealt, taken: (dealt, taken) if dealt or taken else Reroll, *dice)
+            ended = icepool.map(lambda state, blows: step(*state, *blows), start, both, star=False, repeat=9)
+            return [str(ended.probability((11, 0))), None]
         won = icepool.map(step, start, *dice, star=True, repeat="inf").probability((11, 0))
         return [str(won), str(icepool.mean_time_to_absorb(step, start, *dice, star=True))]
 

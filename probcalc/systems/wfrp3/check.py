@@ -18,6 +18,9 @@ from probcalc.systems.interface import Request
 from probcalc.systems.wfrp3 import dice, notation
 from probcalc.systems.wfrp3.schema import Difficulty, Rules
 
+_Comet = Literal["success", "boon", "unspent"]
+_Star = Literal["bane", "unspent"]
+_Difficulty = Rating | Difficulty
 _BY_CHARACTER = (
     "characteristic",
     "stance",
@@ -28,6 +31,7 @@ _BY_CHARACTER = (
     "opposed",
     "opposed_training",
 )
+_ONCE = ("delay", "exertion")  # several count as one
 _AT_LEAST_ONE = {
     "success": "successes",
     "comet": "comets",
@@ -75,11 +79,14 @@ class BarePool:
 
     def figure(self, name: str) -> Fraction | Distribution:
         if name in _AT_LEAST_ONE:
-            return self.joint({_AT_LEAST_ONE[name]: (0, 1)}).chance(lambda point: point[0])
+            return self.pool.at_least(self.forms[_AT_LEAST_ONE[name]], 1)
         return self.pool.distribution(self.forms[name])
 
+    def at_least(self, count: str, value: int) -> Fraction:
+        return Fraction(0) if value > 1 and count in _ONCE else self.pool.at_least(self.forms[count], value)
+
     def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
-        bounds = [(0, 1) if name in ("delay", "exertion") else clamp for name, clamp in clamps.items()]
+        bounds = [(0, 1) if name in _ONCE else clamp for name, clamp in clamps.items()]
         return self.pool.joint([self.forms[name] for name in clamps], bounds)
 
     def roll(self, random: Random) -> Mapping[str, int]:
@@ -88,8 +95,8 @@ class BarePool:
 
 def spending(request: Request) -> dict[str, Any]:
     return {
-        "comet": _flag(request, "comet", Literal["success", "boon", "unspent"], "success"),
-        "star": _flag(request, "star", Literal["bane", "unspent"], "bane"),
+        "comet": _flag(request, "comet", _Comet, "success"),
+        "star": _flag(request, "star", _Star, "bane"),
     }
 
 
@@ -111,7 +118,12 @@ def terms(definitions: Definitions, request: Request) -> tuple[list[notation.Ter
 
 def _flag(request: Request, name: str, kind: Any, default: Any = 0) -> Any:
     value = getattr(request, name)
-    return default if value is None else tidy(value, kind, Place("--" + name.replace("_", "-")))
+    return default if value is None else _tidy_flag(name, value, kind)
+
+
+@lru_cache(maxsize=512, typed=True)
+def _tidy_flag(name: str, value: Any, kind: Any) -> Any:
+    return tidy(value, kind, Place("--" + name.replace("_", "-")))
 
 
 def _by_character(definitions: Definitions, request: Request) -> tuple[list[notation.Term], dict[str, Any]]:
@@ -124,7 +136,7 @@ def _by_character(definitions: Definitions, request: Request) -> tuple[list[nota
     if request.opposed is None:
         if request.opposed_training is not None:
             raise InputError("--opposed-training needs an opponent; add --opposed with its characteristic")
-        difficulty = _flag(request, "difficulty", Rating | Difficulty, "easy")
+        difficulty = _flag(request, "difficulty", _Difficulty, "easy")
         counts["challenge"] = dice.DIFFICULTIES.get(difficulty, difficulty)
         assumptions["difficulty"] = difficulty
     elif request.difficulty is not None:

@@ -48,7 +48,12 @@ def net(symbols: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def die(definitions: Definitions, name: str) -> Die:
-    return _die(slug(name), definitions.entry("dice", name, DieEntry), definitions.place("dice", name) / "faces")
+    made: dict[str, Die] = definitions.remembered("made dice", "", dict)
+    if name not in made:
+        made[name] = _die(
+            slug(name), definitions.entry("dice", name, DieEntry), definitions.place("dice", name) / "faces"
+        )
+    return made[name]
 
 
 @lru_cache(maxsize=256)

@@ -49,8 +49,11 @@ class BarePool:
         if name == "successes":
             return self.dice.distribution(lambda result: result.successes)
         if name == "success":
-            return self.dice.results(self.need).chance(lambda result: result.successes >= self.need)
-        return self.dice.results(0).chance(lambda result: _shown(result)[name])
+            return self.at_least("successes", self.need)
+        return self.at_least(name, 1)
+
+    def at_least(self, count: str, value: int) -> Fraction:
+        return self.joint({count: (None, value)}).chance(lambda point: point[0] >= value)
 
     def joint(self, clamps: Mapping[str, Clamp]) -> Weights[Point]:
         results = self.dice.results(clamps.get("successes", (0, 0))[1] or 0)

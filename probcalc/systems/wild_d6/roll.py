@@ -24,6 +24,7 @@ class Result(NamedTuple):
     wild: int
 
 
+@lru_cache
 def d6(success_on: int, explodes: bool = False) -> Die:
     return Die("d6", (Face((0,), success_on - 1), Face((1,), 6 - success_on), Face((1,), 1, explodes)))
 
