@@ -1,0 +1,1 @@
+"""Slow, plain versions of the rules to compare the product with. Nothing here may import probcalc."""

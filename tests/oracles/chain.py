@@ -1,0 +1,101 @@
+"""Play a fight forward over explicit states.
+
+A game has `heroes` (how many), `people`, `slots` (steps in a round), `starts()`, `turn(state, slot)`,
+`down(state, i)`, `dead(state, i)` and `wounds(state, i)`. Chances come as (state, Fraction) pairs.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import prod
+from types import SimpleNamespace
+
+
+def merged(pairs):
+    total = Counter()
+    for key, chance in pairs:
+        if chance:
+            total[key] += chance
+    return total
+
+
+def jointly(distributions):
+    for picks in product(*(each.items() for each in distributions)):
+        yield tuple(value for value, _ in picks), prod((chance for _, chance in picks), start=Fraction(1))
+
+
+def sides(game, i):
+    """The side that i is on, then the other one."""
+    heroes, foes = list(range(game.heroes)), list(range(game.heroes, len(game.people)))
+    return (heroes, foes) if i in heroes else (foes, heroes)
+
+
+def targets(game, i, available, left):
+    """Whom i attacks, all equally likely. `left(j)` is how many more wounds would fell j."""
+    own, enemies = sides(game, i)
+    policy = game.people[i].get("target", game.rules.get("target", "first"))
+    if policy == "spread":
+        start = own.index(i) % len(enemies)
+        enemies = enemies[start:] + enemies[:start]
+    enemies = [j for j in enemies if available(j)]
+    if policy == "random":
+        return enemies
+    if policy == "weakest":
+        return sorted(enemies, key=left)[:1]
+    return ([j for j in enemies if game.people[j]["name"] == policy] + enemies)[:1]
+
+
+def play(game, rounds, number=Fraction, first_blood=False, steps=20_000):
+    """Stop after `rounds` rounds, or the round that passes `steps` transitions.
+
+    Each figure returned is a lower bound, and is at most `unfinished` below the truth.
+    """
+    heroes, foes = sides(game, 0)
+    everyone = heroes + foes
+
+    def ending(before, after):
+        def lost(side):
+            bled = any(game.wounds(after, i) > game.wounds(before, i) for i in side)
+            return (first_blood and bled) or all(game.down(after, i) for i in side)
+
+        return {(True, True): "draw", (False, True): "heroes", (True, False): "foes"}.get((lost(heroes), lost(foes)))
+
+    @cache
+    def turn(state, slot):
+        return [(new, number(p), ending(state, new)) for new, p in merged(game.turn(state, slot)).items()]
+
+    @cache
+    def stuck(state):
+        return all(new == state for slot in range(game.slots) for new, _, _ in turn(state, slot))
+
+    live = {state: number(p) for state, p in merged(game.starts()).items()}
+    finals, by_round, endless = Counter(), [], 0
+    while len(by_round) < rounds and steps > 0 and sum(live.values()) > 1e-13:
+        ended = Counter()
+        for slot in range(game.slots):
+            following = Counter()
+            for state, p in live.items():
+                for new, q, end in turn(state, slot):
+                    steps -= 1
+                    if end:
+                        ended[end] += p * q
+                    (finals if end else following)[new] += p * q
+            live = following
+        by_round.append(ended)
+        for state in [state for state in live if stuck(state)]:
+            endless += live[state]
+            finals[state] += live.pop(state)
+
+    def chance(event):
+        return sum(p for state, p in finals.items() if event(state))
+
+    return SimpleNamespace(
+        by_round=by_round,
+        endless=endless,
+        unfinished=sum(live.values()),
+        any_hero_falls=chance(lambda state: any(game.down(state, i) for i in heroes)),
+        falls=[chance(lambda state, i=i: game.down(state, i)) for i in everyone],
+        dies=[chance(lambda state, i=i: game.dead(state, i)) for i in everyone],
+        wounds=[merged((game.wounds(state, i), p) for state, p in finals.items()) for i in everyone],
+    )
