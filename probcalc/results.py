@@ -119,6 +119,7 @@ class FightEstimate:
     unfinished: Estimate  # still going at the limit on rounds
     any_hero_falls: Estimate
     mean_rounds: Estimate | None = None
+    variance_of_rounds: float | None = field(default=None, metadata=UNLISTED)
     combatants: tuple[CombatantEstimate, ...]
 
 

@@ -3,7 +3,10 @@
 from fractions import Fraction
 from pathlib import Path
 
+import click
+
 from probcalc import Bounded
+from probcalc.cli import main
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -28,3 +31,11 @@ def loaded(**faces):
         name: {"faces": faces.get(name) if isinstance(faces.get(name), list) else [faces.get(name, {})]}
         for name in DICE
     }
+
+
+def commands(command=main, path=()):
+    """Every command and group, by its words."""
+    found = {path: command}
+    for name in command.list_commands(None) if isinstance(command, click.Group) else ():
+        found |= commands(command.get_command(None, name), (*path, name))
+    return found

@@ -179,12 +179,18 @@ def test_a_very_slow_fight_is_solved_though_its_rounds_cannot_all_be_listed():
     assert sum(found.rounds.exactly.values()) + found.rounds.tail.probability == 1
 
 
+def test_a_long_small_fight_is_solved_exactly_even_with_a_tolerance():
+    file = {"system": "wild-d6", "combatants": {"a": {"attack": "ranged", "health": 3, "shield": True}}}
+    assert fight("a", "a", file=file, tolerance=1e-9).method == "exact"
+
+
 def test_beyond_the_budget_there_is_an_interval_an_estimate_and_advice():
     truth = 0.9363374124224808
     found = fight(FIGHTS / "pairs.toml", budget=2000)
     assert isinstance(found.heroes, Bounded) and found.heroes.error > 1e-3
     assert found.heroes.low <= truth <= found.heroes.high
     assert found.estimate.heroes.low <= truth <= found.estimate.heroes.high < found.estimate.heroes.low + 0.02
+    assert abs(found.rounds.mean.value - 4.9076) < 0.05 and found.rounds.mean.error is None
     assert "--budget" in found.notes[0] and "rules.target=first" in found.notes[0]
     with pytest.raises(LimitError, match=r"--tolerance 1e-06 cannot be met.*--budget"):
         fight(FIGHTS / "pairs.toml", budget=2000, tolerance=1e-6)

@@ -57,7 +57,7 @@ def test_the_pools_table_covers_its_range():
     for row in rows[::1999]:
         truth = odds(", ".join(f"{row[die]} {die}" for die in DICE))
         assert F(int(row["success_numerator"]), int(row["success_denominator"])) == truth.success
-        assert abs(float(row["two_boons"]) - truth.boons.at_least.get(2, 0)) < 1e-8
+        assert abs(float(row["boons_2_plus"]) - truth.boons.at_least.get(2, 0)) < 1e-8
 
 
 @pytest.mark.parametrize(

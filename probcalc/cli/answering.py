@@ -22,7 +22,7 @@ def answer(
     text: Callable[[Any, bool], Sequence[str]],
     flags: dict[str, Any],
     by_round: bool = False,
-) -> None:
+) -> Any:
     """`ask` is the library's function, and `flags` holds its arguments among those of `options.sweep`."""
     swept = is_sweep(flags)
     style, as_json, fractions, picture = (flags.pop(name) for name in ("style", "as_json", "fractions", "plot"))
@@ -51,6 +51,7 @@ def answer(
         show(found, style == "json", lambda: text(found, fractions), by_round)
     if picture is not None:
         plot.plot(ask(**flags) if swept and not layout["vary"] else found, picture)
+    return found
 
 
 def _show_sweep(found: "Sweep", style: str, fractions: bool) -> None:

@@ -1,12 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from probcalc.cli import options
 from probcalc.cli.answering import answer, is_sweep
-
-if TYPE_CHECKING:
-    from probcalc.results import Fight
+from probcalc.cli.output import progress
 
 
 def _states(text: str) -> int:
@@ -41,7 +39,8 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
       probcalc fight soldier bandit --vary bandit=1..2 --goal heroes=0.5
     """
     from probcalc.errors import InputError
-    from probcalc.questions import fight as question
+    from probcalc.files.text import check_folder
+    from probcalc.questions.fight import fight
     from probcalc.report.fight import fight_text
 
     if (by_round or export) and is_sweep(flags):
@@ -51,11 +50,8 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
 
         for path in export:
             exporter(path)
-
-    def fight(**arguments: Any) -> "Fight":
-        found = question.fight(**arguments)
+            check_folder(path)
+    found = answer(fight, lambda found, fractions: fight_text(found, by_round, fractions), flags, by_round)
+    with progress():
         for path in export:
             found.export(path)
-        return found
-
-    answer(fight, lambda found, fractions: fight_text(found, by_round, fractions), flags, by_round)

@@ -1,12 +1,13 @@
 """Solve a fight in floating point with a proven bound. `docs/mathematics.md` has the proof."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import accumulate
 
 import numpy as np
 
+from probcalc import limits
 from probcalc.combat.encounter import Encounter
 from probcalc.combat.figures import Cost, Figures
 from probcalc.combat.frontier import Frontier, Tally
@@ -19,13 +20,19 @@ from probcalc.errors import LimitError
 
 _UNIT = 2.0**-53  # the relative error of one rounding
 _MOST_PASSES = 10
+_LONG = 200  # rounds
 _CHEAP = 500_000  # states visited
 _FIRST_FLOOR = 1e-6
 _LOWEST_FLOOR = 1e-30  # far above underflow, even times the rarest outcome that is played
 
 
-def solve_bounded(encounter: Encounter, tolerance: float, budget: int) -> Figures:
-    """Aim for `tolerance` on each ending. The figures hold whatever bound the budget reached."""
+def solve_bounded(
+    encounter: Encounter, tolerance: float, budget: int, shortcut: Callable[[], Figures | None]
+) -> Figures:
+    """Aim for `tolerance` on each ending. The figures hold whatever bound the budget reached.
+
+    A long fight is slow to follow round by round, so for one of those `shortcut` gets a chance to answer.
+    """
     try:
         frontier = Frontier(encounter)
     except LimitError:  # Too many ways to begin: nothing is proven.
@@ -39,7 +46,16 @@ def solve_bounded(encounter: Encounter, tolerance: float, budget: int) -> Figure
     passes: list[tuple[float, float, int]] = []
     best, full_budget = None, budget
     while True:
-        tally = frontier.run(floor, enough, budget)
+        try:
+            tally = frontier.run(floor, enough, budget, limits.ROUNDS if passes else _LONG)
+            if not passes and len(tally.ended) == _LONG:
+                if found := shortcut():
+                    return found
+                tally = frontier.run(floor, enough, budget)
+        except MemoryError:
+            if best is None:
+                raise
+            break  # What an earlier pass proved still holds.
         proof = _Proof(tally)
         if best is None or proof.unknown < _Proof(best).unknown:
             best = tally

@@ -29,8 +29,8 @@ _QUICK_BITS = 2_000_000_000  # steps times the bits of the common denominator
 _QUICK_LAPS = 6_000_000
 # Past this much work on the rows of `rounds`, the tail takes the rest.
 _MOST_LAPS = 600_000_000
-# A fight this long on average is slow for the bounded method too.
-_LONG_FIGHT = 150
+# A fight this long on average is slow for the bounded method too, so it gets longer here.
+_LONG_FIGHT = 40
 
 
 @contextmanager
@@ -105,9 +105,9 @@ def _rounds(
         by_round[round] = {ending: fraction(chance.p, chance.q) for ending, chance in ended.items()}
         if not lap.pending or (cyclic and lap.pending * TAIL_PARTS < total) or round == most:
             break
-        if lap.work > (_QUICK_LAPS if only_if_quick else _MOST_LAPS):
-            if only_if_quick and mean is not None and mean < _LONG_FIGHT:
-                raise LimitError("the rounds are too many to count quickly")
+        if only_if_quick and lap.work > _QUICK_LAPS and mean is not None and mean < _LONG_FIGHT:
+            raise LimitError("the rounds are too many to count quickly")
+        if lap.work > (10 * _QUICK_LAPS if only_if_quick else _MOST_LAPS):
             break
     beyond = at_least.pop(round + 1)
     tail = Tail(round + 1, beyond) if beyond else None

@@ -47,7 +47,7 @@ def explore(encounter: Encounter, most_steps: int = limits.EXACT_STEPS) -> Explo
         rows.append(_row(encounter, number, number.values[len(rows)]))
         steps += len(rows[-1].steps) + 1
         if len(rows) % 256 == 0 or steps > most_steps:
-            cure = "the bounded method has no need to list them"
+            cure = "make the fight smaller"
             limits.enforce(len(number.values), limits.EXACT_STATES, "states in the fight", cure)
             limits.enforce(steps, most_steps, "steps between the states of the fight", cure)
             progress.report(f"Listing states: {len(rows):,}")

@@ -56,7 +56,7 @@ class Frontier:
         cells[:, : self.size + 1] = [(*codes, agenda) for agenda, codes in starts.counts]
         self.start = cells, np.array([weight / starts.total for weight in starts.counts.values()])
 
-    def run(self, floor: float, enough: float, budget: int) -> Tally:
+    def run(self, floor: float, enough: float, budget: int, most_rounds: int = limits.ROUNDS) -> Tally:
         """Drop states below `floor`, and stop once less than `enough` is still fighting."""
         self.tally = tally = Tally(
             stands=[np.zeros(limit + 1) for limit in self.encounter.limits],
@@ -64,10 +64,10 @@ class Frontier:
         )
         self.floor = floor
         live: list[Batch] = [self.start]
-        for round in range(1, limits.ROUNDS + 2):
+        for round in range(1, most_rounds + 2):
             tally.begun.append(sum(float(mass.sum()) for _, mass in live))
             self._summed(sum(len(mass) for _, mass in live))
-            tally.cut_short = round > limits.ROUNDS or tally.visited > budget
+            tally.cut_short = round > most_rounds or tally.visited > budget
             if tally.begun[-1] < enough or tally.cut_short:
                 break
             quiet = round > self.encounter.steady and not any(tally.ended[-1].values())

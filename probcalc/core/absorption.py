@@ -48,7 +48,7 @@ class Solver:
                 self.home[state] = number
 
     def _part(self, members: list[int]) -> Part:
-        limits.enforce(len(members), limits.EXACT_CYCLE, "states in one cycle", "ask for a tolerance instead")
+        limits.enforce(len(members), limits.EXACT_CYCLE, "states in one cycle", "make the fight smaller")
         place = {state: i for i, state in enumerate(members)}
         rows = [self.chain.rows[state] for state in members]
         shape = tuple(
@@ -98,7 +98,7 @@ class Solver:
             len(rows) * scale.bit_length(),
             limits.EXACT_BITS,
             "bits of exact odds",
-            "ask for a tolerance instead",
+            "make the fight smaller",
         )
         marks: dict[Hashable, fmpz] = defaultdict(fmpz)
         opened, trapped = self._forward({0: scale}, marks, "Solving exactly")

@@ -153,7 +153,7 @@ def _inverse_power(steps: Terms, total: int, stops: int, power: int, box: Iterab
 
 
 def _guard(cells: int, bits: int) -> None:
-    cure = "use fewer dice, or ask about fewer symbols at once"
+    cure = "use fewer dice, or ask about fewer symbols or smaller numbers"
     limits.enforce(cells, limits.CELLS, "cells in the joint distribution", cure)
     limits.enforce(cells * bits, limits.BITS, "bits in the joint distribution", cure)
 

@@ -81,6 +81,12 @@ def read_text(path: PathName) -> str:
     return decode(data, os.fspath(path))
 
 
+def check_folder(path: PathName) -> None:
+    """Refuse a file that has nowhere to go, before the work of making it."""
+    with opening(path, "write"):
+        os.scandir(Path(path).parent).close()
+
+
 @contextmanager
 def replacing(path: PathName) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block finishes."""

@@ -71,6 +71,7 @@ def estimated(encounter: Encounter, deaths: bool) -> FightEstimate:
         unfinished=_share(endings[None], trials),
         any_hero_falls=_share(hero_falls, trials),
         mean_rounds=None if endings[ENDLESS] or endings[None] else _mean(rounds),
+        variance_of_rounds=stdev(rounds) ** 2,
         combatants=tuple(
             CombatantEstimate(
                 name=fighter.name,

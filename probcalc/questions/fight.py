@@ -1,8 +1,9 @@
 """The odds of a fight, by whichever method suits its size."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from typing import Literal
 
 from probcalc import limits, systems
@@ -123,7 +124,7 @@ def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
     staged = matchup.stage()
     encounter = Encounter(staged.game, matchup.first_blood)
     figures = _figures(encounter, method)
-    notes, guess = list(staged.notes), None
+    notes, guess, rounds = list(staged.notes), None, figures.rounds
     if (error := _error(figures)) > (method.tolerance or TOLERANCE):
         advice = _advice(staged, matchup, figures, method)
         if method.tolerance is not None:
@@ -135,6 +136,10 @@ def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
             from probcalc.questions.estimate import estimated
 
             guess = estimated(encounter, matchup.deaths)
+            if guess.mean_rounds and guess.variance_of_rounds is not None:
+                # The few paths that were followed are the short ones, so the simulation knows better.
+                mean, variance = Bounded(guess.mean_rounds.value, None), Bounded(guess.variance_of_rounds, None)
+                rounds = replace(rounds, mean=mean, variance=variance)
     return Fight(
         system=matchup.definitions.system,
         assumptions=FrozenMap({**staged.assumptions, **({"until": "first-blood"} if matchup.first_blood else {})}),
@@ -146,7 +151,7 @@ def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
         draw=figures.endings["draw"],
         endless=figures.endings["endless"],
         any_hero_falls=figures.any_hero_falls,
-        rounds=figures.rounds,
+        rounds=rounds,
         by_round=FrozenMap((round, FrozenMap(odds)) for round, odds in figures.by_round.items()),
         combatants=tuple(
             Combatant(
@@ -169,17 +174,15 @@ def _figures(encounter: Encounter, method: Method) -> Figures:
         try:
             return solve_exactly(encounter, list_rounds=method.list_rounds)
         except LimitError as error:
-            raise LimitError(f"--exact cannot be met: {error}. Leave it out, or use --tolerance 1e-9") from None
-    if method.tolerance is None and (quick := _quickly(encounter, method)):
+            raise LimitError(f"--exact cannot be met: {error}, or use --tolerance 1e-9 in its place") from None
+    quickly = cache(lambda: _quickly(encounter, method))
+    if method.tolerance is None and (quick := quickly()):
         return quick
     from probcalc.combat.bounded import solve_bounded
 
     tolerance = method.tolerance or TOLERANCE
-    bounded = solve_bounded(encounter, tolerance, method.budget or limits.BUDGET)
-    if method.tolerance is not None and _error(bounded) > tolerance:
-        # A small fight can be too slow to follow round by round, yet quick to solve.
-        return _quickly(encounter, method) or bounded
-    return bounded
+    bounded = solve_bounded(encounter, tolerance, method.budget or limits.BUDGET, quickly)
+    return bounded if _error(bounded) <= tolerance else quickly() or bounded
 
 
 def _quickly(encounter: Encounter, method: Method) -> Figures | None:

@@ -1,7 +1,6 @@
 """A sweep as tables of text for people. Text, Markdown and HTML all lay out these same cells."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from probcalc.core.numbers import Bounded
@@ -38,13 +37,16 @@ def change(row: Row, figure: str, places: int = 2) -> str:
 def shown(sweep: Sweep) -> list[str]:
     """Unless figures were asked for, leave out those that are nothing in every row."""
 
-    def nothing(value: Fraction | Bounded | None) -> bool:
-        return value == 0 or (isinstance(value, Bounded) and value.low <= 0 and abs(value.value) < 1e-4)
+    def nothing(row: Row, name: str) -> bool:
+        value = row.figures[name]
+        if isinstance(value, Bounded) and name in ("draw", "endless"):
+            return row.best(name) == 0 if row.estimates else value.low <= 0
+        return value == 0
 
     return [
         name
         for number, name in enumerate(sweep.figures)
-        if sweep.chosen or not number or not all(nothing(row.figures[name]) for row in sweep.rows)
+        if sweep.chosen or not number or not all(nothing(row, name) for row in sweep.rows)
     ]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from probcalc.core.distribution import Distribution
 from probcalc.core.numbers import Bounded, Number
 from probcalc.errors import InputError, missing_extra
-from probcalc.files.text import PathName, replacing
+from probcalc.files.text import PathName, check_folder, replacing
 from probcalc.report.digits import percent
 from probcalc.report.fight import sides
 from probcalc.report.grid import cell, remarks, shown
@@ -37,6 +37,7 @@ def prepare(path: PathName, keys: int = 0) -> str:
         raise InputError(f"{path}: cannot tell the format of the plot; end the name with .png or .svg")
     if keys > 2:
         raise InputError(f"--plot draws one or two varied keys, not {keys}; vary fewer, or leave it out")
+    check_folder(path)
     try:
         import matplotlib  # noqa: F401
     except ImportError:

@@ -19,6 +19,7 @@ from probcalc.sweeps.sweep import swept
 from probcalc.tables.recipe import Part, Recipe, recipes
 
 INDEX_MARK = "<!-- Written by probcalc table build. -->"
+_KINDS = {"odds": "check", "attack": "attack", "fight": "fight"}
 
 
 class Renderer:
@@ -65,7 +66,7 @@ class Renderer:
         own = recipe.contents
         blocks = [f"# {markdown(own.title or recipe.name)}", markdown(own.text)]
         closing: list[str] = []
-        assumptions: dict[str, Any] = {}
+        assumptions: dict[str, dict[str, Any]] = {}
         for part in own.parts or [own]:
             sweep, titles = self._sweep(recipe, part)
             places = part.places or 0
@@ -78,8 +79,9 @@ class Renderer:
                 blocks += [f"## {markdown(part.title or grid.caption)}", markdown(part.text)]
             blocks.append("\n".join(markdown_grid(grid)))
             closing += remarks(sweep)
-            assumptions |= {key: value for key, value in sweep.assumptions.items() if value != "varied"}
-        blocks.append(markdown(" ".join([*dict.fromkeys(closing), f"Assumptions: {assumed(assumptions)}."])))
+            assumptions.setdefault(sweep.question, {}).update(sweep.assumptions)
+        closing += [f"Assumptions for each {_KINDS[kind]}: {assumed(own)}." for kind, own in assumptions.items()]
+        blocks.append(markdown(" ".join(dict.fromkeys(closing))))
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def _page(self, recipe: Recipe) -> str:

@@ -106,7 +106,7 @@ class Tally:
             if not isinstance(row, Mapping):
                 raise self.error(line, f'{quoted(row)} is not a mapping; give each row like {{"successes": 2}}')
             if dict in map(type, row.values()):
-                row = self._flat(row, line)
+                row = self._flat(row)
             if (keys := tuple(row)) not in layouts:
                 if new := [str(key) for key in keys if str(key) not in self.seen_headers]:
                     limits.enforce(len(self.seen_headers) + len(new), 1000, "keys in a log", "write a row an object")
@@ -119,7 +119,7 @@ class Tally:
             cells = {name: row[key] for key, name in layouts[keys]}
             self._note(repr(cells), cells, line)
 
-    def _flat(self, row: Mapping[str, Any], line: int) -> dict[str, Any]:
+    def _flat(self, row: Mapping[str, Any]) -> dict[str, Any]:
         """One level of nesting is opened up: {"symbols": {"boon": 1}}."""
         flat = {key: value for key, value in row.items() if not isinstance(value, dict)}
         for outer, inner in row.items():

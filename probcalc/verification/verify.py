@@ -23,7 +23,7 @@ from probcalc.verification.reading import Reading, Sample
 from probcalc.verification.records import Log
 from probcalc.verification.result import Comparison, Frequency, Impossible, Suspect, Verification
 from probcalc.verification.statistics import View
-from probcalc.verification.tally import Tally
+from probcalc.verification.tally import OPPOSITES, Tally
 
 _ENOUGH = 0.10  # a log must be able to show an error of this size in a chance
 _WINNERS = (
@@ -120,6 +120,9 @@ class Verifier:
         suspects: list[Suspect] = []
         if verdict == "inconsistent" and diagnose:
             suspects = _suspects(samples, notes)
+        logged = {*tally.columns, *(OPPOSITES.get(name) for name in tally.columns)}
+        if missing := [name for name in tally.names if name not in (*logged, "righteous", "passed")]:
+            notes.append(f"Not in the log, and so not tested: {', '.join(missing)}.")
         if unknown:
             notes.append(
                 f"The fight's odds are bounded, with {unknown * 1.05:.2g} unresolved; every test allows for that."

@@ -125,9 +125,8 @@ def growth():
         ):
             before, after = side_by_side([small, large], options.repeat)
             times = f"{after.seconds / before.seconds:.3g} times ({before.seconds:.2g} to {after.seconds:.2g} s)"
-            print(
-                f"| {name} | {times} | {before.megabytes:.0f} to {after.megabytes:.0f} MB | {after.answer / before.answer:.3g} times |"
-            )
+            memory = f"{before.megabytes:.0f} to {after.megabytes:.0f} MB"
+            print(f"| {name} | {times} | {memory} | {after.answer / before.answer:.3g} times |")
         print(f"\nA log of a thousand rows: {ours('log', f'{folder}/thousand')().megabytes:.0f} MB")
 
 

@@ -72,9 +72,8 @@ def right(verifier, fault, rows):
 
 def faults():
     verifier = Verifier({"pool": rollers.POOL})
-    print(
-        f"\n| fault | rows for 80% | right of {DIAGNOSED} there | right of {DIAGNOSED} at 10,000 rows |\n| --- | --- | --- | --- |"
-    )
+    print(f"\n| fault | rows for 80% | right of {DIAGNOSED} there | right of {DIAGNOSED} at 10,000 rows |")
+    print("| --- | --- | --- | --- |")
     for fault in rollers.FAULTS:
         rows = rows_needed(verifier, fault, rollers.COLUMNS)
         print(f"| {fault} | {rows:,} | {right(verifier, fault, rows)} | {right(verifier, fault, 10_000)} |", flush=True)

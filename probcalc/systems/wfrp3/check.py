@@ -149,7 +149,9 @@ def _by_character(definitions: Definitions, request: Request) -> tuple[list[nota
 
 def check(definitions: Definitions, request: Request) -> BarePool:
     asked, assumptions = terms(definitions, request)
-    pool = dice.pool(definitions, notation.totals(asked) | dict(request.dice))
+    counts = dict(request.dice)
+    pool = dice.pool(definitions, notation.totals(asked) | counts)
     if not pool.dice:
         raise InputError('the pool is empty; give at least one die, such as "3 blue, 1 purple"')
-    return BarePool(pool, spending(request) | assumptions)
+    # These choices give only challenge dice, so a count of those overrules them.
+    return BarePool(pool, spending(request) | ({} if "challenge" in counts else assumptions))

@@ -70,7 +70,7 @@ class Roll:
     @cached_property
     def tail(self) -> list[Geometric]:
         """The chance of more successes than there are dice. Each one more takes another 6."""
-        beyond = self._single(self.dice + 1).chance(lambda result: result.successes > self.dice)
+        beyond = self.single_roll(self.dice + 1).chance(lambda result: result.successes > self.dice)
         once, both = (beyond, AGAIN), (beyond**2, AGAIN**2)
         survival = {0: [once], -1: [both], 1: [(2 * beyond, AGAIN), (-both[0], both[1])]}[self.keep]
         return [Geometric(self.dice + 1, chance * (1 - ratio), ratio) for chance, ratio in survival]
@@ -93,7 +93,8 @@ class Roll:
         second = sum((v * v * chance for v, chance in head), Fraction(0)) + sum(m for _, m in tails)
         return first, second - first**2
 
-    def _single(self, cap: int) -> Weights[Result]:
+    def single_roll(self, cap: int) -> Weights[Result]:
+        """`results` before any choice between two rolls."""
         ordinary = (d6(self.success_on), self.dice - self.wild_die)
         others = Pool((ordinary,)).joint([(1,)], [(None, None)])
         if not self.wild_die:
@@ -112,7 +113,7 @@ class Roll:
 
 @lru_cache(maxsize=512)
 def _results(roll: Roll, cap: int) -> Weights[Result]:
-    single = roll._single(cap)
+    single = roll.single_roll(cap)
     if not roll.keep:
         return single
     counts, passed = {}, 0
