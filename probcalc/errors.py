@@ -37,7 +37,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """The cure for an unknown word: the nearest known one, or else the choices."""
     from difflib import get_close_matches
 
-    choices = list(known)
+    choices = list(dict.fromkeys(known))
     if close := get_close_matches(word[:100], choices, n=1):
         return f'did you mean "{close[0]}"?'
     if not choices:

@@ -2,6 +2,7 @@
 
 import json
 import tracemalloc
+from dataclasses import make_dataclass
 
 import openpyxl
 import pytest
@@ -170,3 +171,17 @@ def test_memory_does_not_grow_with_rows(form, tmp_path):
 
     peak(1)
     assert peak(30) < 1.2 * peak(3)
+
+
+def test_a_column_of_passes_is_checked_against_the_counts():
+    for comets in (0, 1):
+        log = [row | {"passed": row["successes"] + comets * row["comets"] > 0} for row in LOG]
+        assert same(VERIFIER.verify(log)) and VERIFIER.verify(log).verdict == "consistent"
+    ties = VERIFIER.verify([row | {"passed": row["successes"] >= 0} for row in LOG], diagnose=False)
+    assert (ties.verdict, ties.impossible[0].outcome) == ("inconsistent", "passed with 0 successes")
+
+
+def test_rows_and_pools_as_a_program_holds_them():
+    roll = make_dataclass("Roll", COLUMNS)
+    assert same(verify([roll(**row) for row in LOG], pool=rollers.COUNTS))
+    assert "so not tested: boons" in verify([{"successes": -1}], pool=POOL).notes[0]

@@ -130,7 +130,7 @@ def test_a_local_dask_cluster(run):
         ({"vary": ["blue=1", "characteristic=2"]}, "twice"),
         ({"vary": ["blue=2..0"]}, "with blue=0: the pool is empty"),
         ({"vary": ["blue=1"], "show": "sucess"}, 'did you mean "success"'),
-        ({"vary": ["blue=1"], "goal": "success=80"}, "cannot be reached"),
+        ({"vary": ["blue=1"], "goal": "success=80"}, "give a chance"),
         ({"vary": ["blue=1"], "baseline": "blue=2"}, "never"),
         ({"goal": "success=0.5"}, "nothing varies"),
     ],
@@ -161,3 +161,12 @@ def test_plots_are_labelled(make, label, tmp_path):
     plot(make(), tmp_path / "p.svg")
     text = "".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
     assert label in text and "Assumptions" in text
+
+
+def test_a_key_for_one_outranks_a_key_for_all_and_an_idle_key_is_pointed_out():
+    vary = ["combatants.brute.speed=1,2", "combatants.*.speed=5", "combatants.mage.wit=1,2"]
+    found = sweep("attack", "duellist", "brute", system="wild-d6", vary=vary)
+    assert column(found, "hit")[2] == F(323, 384)
+    assert found.notes == ("combatants.mage.wit makes no difference to these figures.",)
+    with pytest.raises(InputError, match=r'"rules.armour" or "combatants.\*.armour"'):
+        sweep("attack", "duellist", "brute", system="wild-d6", vary=["armor=soak"])

@@ -189,3 +189,9 @@ def test_the_law_used_for_refitting_equals_the_exact_one(asked):
     axes = tuple(model.axis(name) for name in chosen.system.pool_columns[:2])
     for refit in model.refits(axes):
         assert np.allclose(refit.law(np.array(list(refit.faces.values()))), model.law(axes).low, atol=1e-8)
+
+
+def test_a_suspect_must_allow_the_gross_counts_too():
+    log = [dict(zip(("successes", "challenges"), row, strict=False)) for row in rollers.gross(4000, 1).tolist()]
+    assert verify(log, pool="3B1G1R1Y1W2P").suspects == ()
+    assert [suspect.die for suspect in verify(log, pool="2B1G1R1Y1W2P").suspects] == ["misfortune"]

@@ -209,3 +209,12 @@ def test_a_name_listed_twice_is_two_combatants():
         ("bandit", "foes"),
         ("bandit-2", "foes"),
     ]
+
+
+def test_likely_slips_are_pointed_out():
+    notes = duel(
+        JAB | {"actions": ["big"]}, POST | {"wounds": 4, "actions": ["melee-strike", "big"]}, actions={"big": BIG}
+    ).notes
+    assert [word in note for word, note in zip(("passes", "begins with 4", "never uses big"), notes, strict=True)] == [
+        True
+    ] * 3

@@ -17,6 +17,12 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
+def _once(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(values) > 1:
+        raise click.BadParameter("it is given twice; keep one")
+    return values[0] if values else None
+
+
 def _systems(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
     from probcalc.systems import NAMES
 
@@ -107,7 +113,13 @@ sweep = together(
         metavar="[KEY=VALUE]",
         help="Give differences from that row, or from the question with nothing varied.",
     ),
-    click.option("--goal", metavar="FIGURE=VALUE", help="Report the values that come closest: heroes=0.8."),
+    click.option(
+        "--goal",
+        multiple=True,
+        callback=_once,
+        metavar="FIGURE=VALUE",
+        help="Report the values that come closest: heroes=0.8.",
+    ),
     click.option("--format", "style", type=click.Choice(["text", "csv", "markdown", "json", "html"], False)),
     click.option("--plot", type=click.Path(), help="Also draw the answer, to a .png or .svg file."),
     jobs,

@@ -159,6 +159,8 @@ class Definitions:
         if slug(name) not in entries:
             problem = f"nothing in {self.system} {section} is named {quoted(name)}; "
             problem += suggest(name, self.names(section))
+            if section == "combatants" and not problem.endswith("?"):
+                problem += "; or add -f FILE or --system"
             raise asker.error(problem) if asker else InputError(problem)
         return entries[slug(name)]
 

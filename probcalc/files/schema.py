@@ -78,7 +78,7 @@ def tidy(value: Any, kind: Any, place: Place) -> Any:
         if is_struct(base) or origin is dict:
             if isinstance(value, Mapping):
                 return _tidy_table(value, base, place)
-            wanted.append("a table")
+            wanted.append("a table, written like { key = 1 }")
         elif origin is tuple:
             if isinstance(value, str):
                 value = [item for item in re.split(r"[,;]", value) if item.strip()]

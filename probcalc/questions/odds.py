@@ -1,5 +1,6 @@
 """The odds of a pool, and its formula."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, TypedDict, Unpack
 
@@ -33,7 +34,7 @@ class PoolOptions(TypedDict, total=False):
 
 
 def odds(
-    pool: str | None = None,
+    pool: str | Mapping[str, int] | None = None,
     *,
     where: str | None = None,
     given: str | None = None,
@@ -85,7 +86,7 @@ def chance_where(check: Check, where: str | None, given: str | None) -> Fraction
 
 
 def formula(
-    pool: str | None = None,
+    pool: str | Mapping[str, int] | None = None,
     *,
     system: str | None = None,
     file: Files = None,

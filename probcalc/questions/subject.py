@@ -1,6 +1,6 @@
 """What `simulate` plays and `verify` checks: a pool, an attack or a fight."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -17,7 +17,7 @@ from probcalc.systems.sides import Names
 class SubjectOptions(TypedDict, total=False):
     """`fight` is a file, or the heroes and the foes."""
 
-    pool: str | None
+    pool: str | Mapping[str, int] | None
     attack: Sequence[str] | None
     fight: Source | tuple[Names, Names] | None
     action: str | None

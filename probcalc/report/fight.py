@@ -6,6 +6,7 @@ from probcalc.report.layout import bars, chances, columns, footer, mean, paragra
 from probcalc.results import Fight, FightEstimate
 
 _LABELS = {"heroes": "Heroes win", "foes": "Foes win", "draw": "Draw", "endless": "Never ends"}
+_WIDE = 0.005  # past this error, the estimate says more than the proof
 
 
 def sides(fight: Fight) -> str:
@@ -40,7 +41,7 @@ def fight_text(fight: Fight, by_round: bool = False, fractions: bool = False) ->
 
 
 def _headline(fight: Fight) -> str:
-    if fight.estimate:
+    if fight.estimate and isinstance(fight.heroes, Bounded) and (fight.heroes.error or 0) > _WIDE:
         return f"Heroes win about {fight.estimate.heroes.value:.0%} (an estimate); proven: {percent(fight.heroes)}"
     if fight.rounds.mean is None:
         return f"Heroes win {percent(fight.heroes)}; the fight never ends {percent(fight.endless)} of the time"

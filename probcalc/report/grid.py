@@ -18,7 +18,7 @@ class Grid(NamedTuple):
 
 def cell(row: Row, figure: str, places: int = 2) -> str:
     value, chance = row.figures[figure], is_chance(figure)
-    if guess := (row.estimates or {}).get(figure):
+    if guess := row.guess(figure):
         return f"~{guess.value:.0%}" if chance else f"~{guess.value:.1f}"
     if value is None:
         return "infinite"
@@ -40,7 +40,7 @@ def shown(sweep: Sweep) -> list[str]:
     def nothing(row: Row, name: str) -> bool:
         value = row.figures[name]
         if isinstance(value, Bounded) and name in ("draw", "endless"):
-            return row.best(name) == 0 if row.estimates else value.low <= 0
+            return row.best(name) == 0 if row.guess(name) else value.low <= 0
         return value == 0
 
     return [

@@ -156,9 +156,7 @@ def _lines(figure: Any, sweep: Sweep) -> None:
     for axes, group in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True):
         for name in group:
             errors = [
-                (guess.high - guess.low) / 2
-                if (guess := (row.estimates or {}).get(name))
-                else _errors([row.figures[name]])[0]
+                (guess.high - guess.low) / 2 if (guess := row.guess(name)) else _errors([row.figures[name]])[0]
                 for row in sweep.rows
             ]
             rough = any(cell(row, name).startswith("~") for row in sweep.rows)
@@ -175,7 +173,7 @@ def _lines(figure: Any, sweep: Sweep) -> None:
 
 def _heat_map(figure: Any, sweep: Sweep) -> None:
     (down, rows), (across, columns) = sweep.vary.items()
-    name, axes = sweep.figures[0], figure.subplots()
+    name, axes = sweep.goal.figure if sweep.goal else sweep.figures[0], figure.subplots()
     values = [
         [row.best(name) for row in sweep.rows[r * len(columns) : (r + 1) * len(columns)]] for r in range(len(rows))
     ]

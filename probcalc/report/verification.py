@@ -1,10 +1,11 @@
 """What `verify` found, as text."""
 
 import math
+from dataclasses import replace
 
 from probcalc.errors import quoted
 from probcalc.report.layout import columns, footer, paragraph
-from probcalc.verification.result import Verification
+from probcalc.verification.result import NO_SUSPECT, Verification
 
 _MOST_TABLES = 3
 
@@ -35,6 +36,9 @@ def _verdict(found: Verification) -> list[str]:
 
 def verification_text(found: Verification) -> list[str]:
     lines = [line for text in (*_verdict(found), f"Checked against: {found.subject}") for line in paragraph(text, "  ")]
+    if found.notes and found.notes[0].startswith(NO_SUSPECT):
+        lines += ["", *paragraph(found.notes[0], "  ")]
+        found = replace(found, notes=found.notes[1:])
     if found.suspects:
         lines += ["", "Suspects, likeliest first"]
         for number, suspect in enumerate(found.suspects, 1):

@@ -12,7 +12,8 @@ from probcalc.combat.game import FOES, HEROES
 from probcalc.errors import InputError, quoted, suggest
 from probcalc.files.definitions import Definitions
 from probcalc.files.schema import Place, snake, tidy
-from probcalc.files.text import slug, whole_number
+from probcalc.files.schema import fields as keys_of
+from probcalc.files.text import key_form, slug, whole_number
 from probcalc.questions.fight import Matchup, Method, matchup
 from probcalc.questions.loading import changed
 from probcalc.systems.interface import Check, Request, Strike, System
@@ -43,7 +44,8 @@ class Question:
         return systems.system(self.definitions.system)
 
     def with_changes(self, changes: Iterable[tuple[str, Any]]) -> "Question":
-        changes = list(changes)
+        # A key for everyone comes first, so that a key for one of them still counts.
+        changes = sorted(changes, key=lambda change: ".*." not in change[0])
         # Without a written pool, `characteristic` is the rating that a stance converts.
         written = self.arguments.get("pool") is not None or any(key == "pool" for key, _ in changes)
         arguments, numbers, settings = dict(self.arguments), list(self.numbers), {}
@@ -75,15 +77,26 @@ class Question:
             return "argument", _argument(name, value, place)
         if die:
             return "die", (die, tidy(value, _Dice, place))
-        if self.kind == "fight" and (head in (HEROES, FOES) or self.definitions.has("combatants", key)):
-            side, who = (head, rest) if head in (HEROES, FOES) else ("", key)
+        named = [who for who in (key, key.removesuffix("s")) if self.definitions.has("combatants", who)]
+        if self.kind == "fight" and (head in (HEROES, FOES) or named):
+            side, who = (head, rest) if head in (HEROES, FOES) else ("", named[0])
             return "number", (side, who, tidy(value, _Number, place))
         if not rest:
-            raise place.error(f"unknown key, and not one that --set takes; {suggest(key, self._keys())}")
+            whole = " or ".join(self._ending_in(key))
+            raise place.error("unknown key; " + (f"did you mean {whole}?" if whole else suggest(key, self._keys())))
         return "setting", value
 
     def _die(self, word: str) -> str | None:
         return self.system.die_named(self.definitions, word) if self.kind == "odds" and "." not in word else None
+
+    def _ending_in(self, key: str) -> list[str]:
+        schema = self.definitions.schema
+        parts = {**schema.tables, "combatants.*": schema.sections["combatants"]}
+        return [
+            f'"{part}.{keys_of(kind)[key_form(key)][0]}"'
+            for part, kind in parts.items()
+            if key_form(key) in keys_of(kind)
+        ]
 
     def _keys(self) -> list[str]:
         named = {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from probcalc.core.numbers import Estimate, Number
+from probcalc.core.numbers import Bounded, Estimate, Number
 from probcalc.results import UNLISTED, Answer
 
 Label = int | str
@@ -19,9 +19,15 @@ class Row:
     estimates: Mapping[str, Estimate] | None = None
     pool: Mapping[str, int] | None = field(default=None, metadata=UNLISTED)
 
+    def guess(self, figure: str) -> Estimate | None:
+        """The figure's estimate, if that is tighter than its bound."""
+        guess, proven = (self.estimates or {}).get(figure), self.figures[figure]
+        wide = guess and isinstance(proven, Bounded) and proven.high - proven.low > guess.high - guess.low
+        return guess if wide else None
+
     def best(self, figure: str) -> float:
         """The figure as a float: its estimate where the bound is wide, and infinity for None."""
-        value = (self.estimates or {}).get(figure, self.figures[figure])
+        value = self.guess(figure) or self.figures[figure]
         return float("inf") if value is None else float(value)
 
     def __repr__(self) -> str:

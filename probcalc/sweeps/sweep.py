@@ -13,7 +13,7 @@ from probcalc.core.frozen import FrozenMap
 from probcalc.core.numbers import Bounded, Number
 from probcalc.errors import InputError, ProbcalcError, quoted, suggest
 from probcalc.files.settings import Settings
-from probcalc.files.text import slug
+from probcalc.files.text import key_form, slug
 from probcalc.questions.fight import sides_or_file
 from probcalc.questions.loading import Files, load
 from probcalc.sweeps import running, values
@@ -104,7 +104,7 @@ def swept(
     return Sweep(
         system=question.definitions.system,
         assumptions=_assumptions(worked),
-        notes=tuple(dict.fromkeys(note for own in worked for note in own.notes))[:_MOST_NOTES],
+        notes=tuple(dict.fromkeys(note for own in worked for note in own.notes))[:_MOST_NOTES] + _idle(rows, axes),
         question=question.kind,
         subject=_subject(question),
         vary=FrozenMap((axis.name, tuple(case.label for case in axis.cases)) for axis in axes),
@@ -171,6 +171,18 @@ def _assumptions(worked: Sequence[Worked]) -> Mapping[str, Any]:
     return FrozenMap(found)
 
 
+def _idle(rows: Sequence[Row], axes: Sequence[Axis]) -> tuple[str, ...]:
+    """Point out a key that changes nothing, as it may belong to someone who is not there."""
+    notes, stride = [], len(rows)
+    for axis in axes:
+        size = len(axis.cases)
+        stride //= size
+        later = (number for number in range(len(rows)) if number // stride % size)
+        if size > 1 and all(rows[number].figures == rows[number - stride].figures for number in later):
+            notes.append(f"{axis.name} makes no difference to these figures.")
+    return tuple(notes)
+
+
 def _baselines(
     question: Question,
     axes: Sequence[Axis],
@@ -190,11 +202,12 @@ def _baselines(
         return "the question as asked, with nothing varied", [len(grid)] * len(grid)
     fixed: dict[int, Case] = {}
     keys = [axis.name for axis in axes]
+    forms = [key_form(key) for key in keys]
     for part in str(baseline).split(","):
         key, _, value = (text.strip() for text in part.rpartition("="))
-        if (key or keys[-1]) not in keys:
+        if key_form(key or keys[-1]) not in forms:
             raise InputError(f"--baseline: {quoted(key)} is not varied; {suggest(key, keys)}")
-        place = keys.index(key or keys[-1])
+        place = forms.index(key_form(key or keys[-1]))
         cases = {
             slug(str(case.label)) if isinstance(case.label, str) else str(case.label): case
             for case in axes[place].cases
@@ -232,7 +245,7 @@ def _target(goal: str) -> tuple[str, float]:
         target = math.nan
     if not math.isfinite(target) or (is_chance(name) and not 0 <= target <= 1):
         raise InputError(
-            f"--goal {quoted(goal)} cannot be reached; write it like heroes=0.8, heroes=80% or rounds.mean=4"
+            f"--goal {quoted(goal)} is unclear; give a chance, like heroes=0.8, or a mean, like rounds.mean=4"
         )
     return name, target
 

@@ -93,6 +93,8 @@ def _items(text: str) -> Iterator[str]:
 
 
 def _range(item: str, scales: Sequence[Sequence[str]], key: str) -> Sequence[Any]:
+    if re.fullmatch(r"[0-9]+ ?[-–] ?[0-9]+", item):
+        raise InputError(f"--vary {quoted(key)}: {quoted(item)} is not a range; write one {_EXAMPLE}")
     if ".." not in item or item[0] in "[{\"'":
         value = toml.parse_value(item)
         return [value if (number := whole_number(value)) is None else number]

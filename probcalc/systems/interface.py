@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from probcalc.core.distribution import Distribution
 from probcalc.core.series import Clamp, Point
 from probcalc.core.weights import Weights
-from probcalc.errors import InputError
+from probcalc.errors import InputError, quoted
 from probcalc.files.definitions import Definitions, Schema
 from probcalc.results import Attack, Formula
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Request:
     """The ways to ask for a pool. Each system takes some of them."""
 
-    pool: str | None = None
+    pool: Any = None  # text
     notation: str | None = None
     comet: str | None = None
     star: str | None = None
@@ -39,6 +39,15 @@ class Request:
     disadvantage: bool = False
     # Counts that replace the pool's own, by die's name.
     dice: tuple[tuple[str, int], ...] = ()
+
+    def __post_init__(self) -> None:
+        given: object = self.pool
+        if isinstance(given, Mapping):  # as an answer gives it
+            object.__setattr__(self, "pool", ", ".join(f"{number} {die}" for die, number in given.items()))
+        elif not isinstance(given, str | None):
+            raise InputError(
+                f'{quoted(given)} is not a pool; give text such as "3 blue", or a mapping of dice to counts'
+            )
 
     def flags(self, *but: str) -> list[str]:
         """The flags that were given, apart from these."""

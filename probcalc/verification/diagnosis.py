@@ -11,7 +11,7 @@ from scipy.special import xlogy
 from probcalc.core import progress
 from probcalc.core.sparse import Floats
 from probcalc.systems.interface import Refit
-from probcalc.verification.models import Law
+from probcalc.verification.models import Law, Model, spread
 from probcalc.verification.reading import Sample
 from probcalc.verification.result import Suspect
 from probcalc.verification.statistics import Table, chi_square, likelihood, slip_tables
@@ -33,6 +33,11 @@ class _Candidate(NamedTuple):
 def suspects(samples: Sequence[Sample]) -> tuple[list[Suspect], Suspect | None]:
     """Those that fit the log, likeliest first; and if none does, the nearest that at least helps."""
     tables = slip_tables(samples)
+    if not all(_allows_gross(t.sample, t.sample.model) for t in tables):
+        # Refitting sees only net counts, so it could not account for a gross one that cannot happen.
+        others = [(t.sample, other) for t in tables for other in t.sample.model.others]
+        ruled_out = {other.description for sample, other in others if not _allows_gross(sample, other.model)}
+        return _ranked(tables, [slip for slip in _slips(tables) if slip.description not in ruled_out])
     candidates = [*_slips(tables), *_refitted(tables, wide=False)]
     fitting, nearest = _ranked(tables, candidates)
     return (fitting, nearest) if fitting else _ranked(tables, [*candidates, *_refitted(tables, wide=True)])
@@ -63,6 +68,13 @@ def _ranked(tables: Sequence[Table], candidates: Sequence[_Candidate]) -> tuple[
     ]
     fitting = [suspect for suspect, candidate in found if _fits(tables, candidate)]
     return fitting[:_MOST], found[0][0] if found and not fitting else None
+
+
+def _allows_gross(sample: Sample, model: Model) -> bool:
+    axes = ((model.axis(axis.name), seen) for axis, seen in sample.gross.items())
+    return all(
+        model.law((axis,)).high[spread((axis,), list(seen.rows), [1] * len(seen.rows)) > 0].all() for axis, seen in axes
+    )
 
 
 def _likely(law: Law) -> Floats:

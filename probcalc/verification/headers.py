@@ -131,7 +131,7 @@ class Headers:
                 )
             chosen |= columns
         by_name = {column.name: place for place, column in chosen.items()}
-        # A net count already has its opposite taken off, and a count of successes tells whether it passed.
+        # A net count already has its opposite taken off.
         for name, opposite in (("successes", "challenges"), ("boons", "banes")):
             if (
                 name in by_name
@@ -140,6 +140,4 @@ class Headers:
                 and not chosen[by_name[opposite]].net
             ):
                 del chosen[by_name[opposite]]
-        if "successes" in by_name and "passed" in by_name:
-            del chosen[by_name["passed"]]
         return chosen

@@ -59,8 +59,11 @@ class Sample:
 
 
 class Reading:
-    def __init__(self, tally: Tally, models: Mapping[str, Model], counts: str | None, need: int) -> None:
-        self.tally, self.models, self.counts, self.need = tally, models, counts, need
+    def __init__(self, tally: Tally, models: Mapping[str, Model], counts: str | None, need: int | None) -> None:
+        """`need` is the successes that pass, if that is known."""
+        self.tally, self.models, self.counts, self.need = tally, models, counts, need or 1
+        self.checks_passes = False
+        self.wrong_passes = Seen()  # rows whose `passed` contradicts their own successes
         self.variables: list[Variable] = []
         self.readings: dict[str, str] = {
             "count": "how many trials the row stands for",
@@ -74,6 +77,11 @@ class Reading:
         for name in tally.names:
             if name in pairs:
                 self._pair(name, pairs[name])
+            elif name == "passed" and any(variable.source == "successes" for variable in self.variables):
+                self.checks_passes = name in tally.columns and need is not None and self.labels[0].endswith("successes")
+                self.checks_passes &= self.variables[0].name == "successes"
+                if self.checks_passes:
+                    self.readings[name] = "yes or no, checked against the row's successes"
             elif name in tally.columns and name != "righteous":
                 self._single(name)
         if "righteous" in tally.columns and self.add_righteous:
@@ -239,6 +247,16 @@ class Reading:
             return Axis(name, 0, 1)
         return Axis(name, max(low, variable.floor), max(high, variable.floor + 1))
 
+    def _check_pass(self, model: Model, values: Mapping[str, int], rows: int, line: int) -> None:
+        """A roller may or may not count a comet toward passing."""
+        comets = values.get("comets", 0)
+        counted = any(variable.name == "comets" and variable.ceiling > 1 for variable in self.variables)
+        if "comets" in values and not counted and (comets or "comets" not in self.tally.columns):
+            comets = model.axis("comets").high - 1  # The log does not say how many there were.
+        successes, passed = values["successes"], bool(values["passed"])
+        if (successes + comets < self.need) if passed else (successes >= self.need):
+            self.wrong_passes.add(f"{'passed' if passed else 'failed'} with {successes} successes", rows, line)
+
     def _fill(self, sample: Sample, stratum: Stratum) -> None:
         names = self.tally.names
         for outcome, rows in stratum.outcomes.rows.items():
@@ -247,6 +265,8 @@ class Reading:
                 values["successes"] += values["righteous"]
             if values.get("winner") == ENDINGS.index(ENDLESS):
                 values["rounds"] = _FAR
+            if self.checks_passes:
+                self._check_pass(sample.model, values, rows, line)
             point = []
             for variable in self.variables:
                 value = variable.sign * values[variable.source]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from probcalc.results import Answer
 
+NO_SUSPECT = "No suspect fits the log: check what it is a log of, or look for more than one fault."
+
 
 @dataclass(frozen=True)
 class ColumnReading:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, is_dataclass
 from operator import itemgetter
 from typing import Any
 
@@ -103,6 +103,8 @@ class Tally:
     def _read_objects(self) -> None:
         layouts: dict[tuple[str, ...], list[tuple[str, str]]] = {}
         for line, row in self.records.rows:
+            if not isinstance(row, Mapping) and is_dataclass(row) and not isinstance(row, type):
+                row = asdict(row)
             if not isinstance(row, Mapping):
                 raise self.error(line, f'{quoted(row)} is not a mapping; give each row like {{"successes": 2}}')
             if dict in map(type, row.values()):
@@ -144,7 +146,7 @@ class Tally:
         cell = cell.item() if hasattr(cell, "item") else cell  # numpy's numbers
         text = "" if cell is None else str(cell).strip()
         if name == "pool":
-            return text
+            return ", ".join(map(str, cell)) if isinstance(cell, list | tuple) else text
         where = f"column {quoted(self.columns[name].header)}"
         if not text:
             raise self.error(line, f"{where} is empty; fill it in, or ignore the column with --column {name}=")
@@ -193,7 +195,7 @@ class Tally:
     def _finish(self) -> None:
         label = self.records.label
         for name, header in self.headers.overrides.items():
-            if header and name not in self.columns and (name != "passed" or "successes" not in self.columns):
+            if header and name not in self.columns:
                 found = ", ".join(map(quoted, self.seen_headers[:20]))
                 raise InputError(f"--column {name}={header}: {label} has no such column; it has {found}")
         if not self.rows:

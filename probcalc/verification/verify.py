@@ -21,7 +21,7 @@ from probcalc.verification.headers import Headers
 from probcalc.verification.models import AttackModel, Axes, FightModel, Model, PoolModel
 from probcalc.verification.reading import Reading, Sample
 from probcalc.verification.records import Log
-from probcalc.verification.result import Comparison, Frequency, Impossible, Suspect, Verification
+from probcalc.verification.result import NO_SUSPECT, Comparison, Frequency, Impossible, Suspect, Verification
 from probcalc.verification.statistics import View
 from probcalc.verification.tally import OPPOSITES, Tally
 
@@ -103,7 +103,8 @@ class Verifier:
         with ExitStack() as stack:
             read = records.read(log, self.headers, self.options.get("sheet"), stack)
             tally = Tally(read, self.headers, _winners(self.subject))
-        reading = Reading(tally, self._models(tally), self.counts, self.options.get("need") or 1)
+        need = self.options.get("need") or (1 if "comets" in tally.names else None)
+        reading = Reading(tally, self._models(tally), self.counts, need)
         samples, notes = reading.samples(), list(tally.notes)
         views = list(statistics.views(samples, reading.labels))
         done = list(statistics.tests(samples, views, self.is_pool))
@@ -155,9 +156,8 @@ def _suspects(samples: Sequence[Sample], notes: list[str]) -> list[Suspect]:
 
     fitting, nearest = suspects(samples)
     if not fitting:
-        notes.append("No suspect fits the log: it may have several faults, or one that is not tried.")
-    if nearest:
-        notes.append(f"The nearest, which explains only part of it: {nearest.description}.")
+        partly = f" The nearest, which explains only part of it: {nearest.description}." if nearest else ""
+        notes.insert(0, NO_SUSPECT + partly)
     return fitting
 
 
@@ -213,7 +213,8 @@ def _describe(axes: Axes, point: Sequence[int], reading: Reading, named: bool = 
 
 def _impossible(views: Sequence[View], reading: Reading) -> tuple[Impossible, ...]:
     """The first few outcomes that cannot happen, each named by as few columns as show it."""
-    found: dict[int, Impossible] = {}
+    wrong = reading.wrong_passes
+    found = {line: Impossible(line, wrong.rows[words], words) for words, line in wrong.lines.items()}
     for view in views:
         for sample, axes, counts, law in view.tables:
             if counts[law.high == 0].any():

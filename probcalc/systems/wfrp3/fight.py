@@ -1,6 +1,6 @@
 """A turn of a fight: stance, the choice of card, recharge, delay, fatigue and death."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -33,10 +33,21 @@ def stage(definitions: Definitions, members: Sequence[sides.Member], deaths: boo
     assumptions |= choices(definitions, party, party) | {"delay": rules.delay}
     if any(c.npc and not c.sheet.henchmen for c in party):
         assumptions["npc_falls"] = rules.npc_falls
-    notes = targets.notes
+    notes = [*targets.notes, *dict.fromkeys(remark for c in party for remark in _remarks(c))]
     if deaths and any(c.npc for c in party):
         notes.append("Only characters are checked for death. An NPC just falls.")
     return Staged(game, assumptions, tuple(notes))
+
+
+def _remarks(who: Combatant) -> Iterator[str]:
+    """What is allowed, but is more often a slip."""
+    cards = [who.card(action, who.stance) for action in range(len(who.actions))]
+    if who.wounds:
+        yield f"{who.name} begins with {who.wounds} wounds, and falls at {who.limit}."
+    if all(card.recharge > 1 for card in cards):
+        yield f"All of {who.name}'s cards recharge, so it passes meanwhile. To avoid that, list a basic attack last."
+    if len(cards) > 1 and not cards[0].recharge:
+        yield f"{who.name} prefers {cards[0].name}, which has no recharge, so it seldom or never uses {cards[1].name}."
 
 
 class Wfrp3Fight:

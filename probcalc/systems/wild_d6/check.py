@@ -20,7 +20,7 @@ from probcalc.systems.interface import Request
 from probcalc.systems.wild_d6.roll import EXPLODED, IMPLODED, Result, Roll, choices, roll_of
 from probcalc.systems.wild_d6.schema import Rules
 
-_TERM = re.compile(r"([0-9]*|n) ?(d6|d|dice|die)?")
+_TERM = re.compile(r"([0-9]*|n) ?(d6|d|dice|die|wild)?")
 
 
 def _shown(result: Result) -> dict[str, int]:
