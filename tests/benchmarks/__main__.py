@@ -6,15 +6,15 @@ import platform
 import tempfile
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 
-from tests.benchmarks.measure import call, command, side_by_side
-from tests.helpers import FIGHTS, ROOT
+from tests.benchmarks.measure import FIGHTS, ROOT, call, command, side_by_side
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help="pools, start, duels, storm, parties, table, growth (default: all)")
 parser.add_argument("--repeat", type=int, default=3)
-parser.add_argument("--limit", type=float, default=120, help="seconds that Icepool or Storm may take")
+parser.add_argument(
+    "--limit", type=float, default=60, help="seconds that Icepool may take; Storm gets three times that"
+)
 options = parser.parse_args()
 ours = partial(partial, call, "ours", limit=3600)
 icepool = partial(partial, call, "icepool_peer", limit=options.limit)
@@ -72,7 +72,7 @@ def storm():
         with tempfile.TemporaryDirectory() as folder:
             fight, chain = FIGHTS / f"{name}.toml", f"{folder}/chain.drn"
             probcalc("fight", fight, "--export", chain)()
-            peer = partial(call, "storm_peer", "solving", chain, limit=2 * options.limit)
+            peer = partial(call, "storm_peer", "solving", chain, limit=3 * options.limit)
             runs = [
                 ours("solving", name),
                 peer,
@@ -109,10 +109,8 @@ def table():
 def growth():
     print("\n| ten times the | time | memory | answer |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
-        header, *body = probcalc("simulate", "--pool", "3B1Y1P", "-n", 10**6, "--seed", 1)().answer.splitlines(True)
-        for name, lines in (("thousand", body[:1000]), ("million", body), ("ten-million", body * 10)):
-            Path(folder, name).write_text(header + "".join(lines))
-        del body, lines
+        for name, size in (("thousand", 10**3), ("million", 10**6), ("ten-million", 10**7)):
+            probcalc("simulate", "--pool", "3B1Y1P", "-n", size, "--seed", 1, "-o", f"{folder}/{name}")()
         for name, small, large in (
             ("dice, 20 to 200", ours("dice", 1), ours("dice", 10)),
             ("health of `plain-duel`, exact", ours("health", 1, True), ours("health", 10, True)),

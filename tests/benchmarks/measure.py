@@ -7,10 +7,13 @@ import sys
 import tempfile
 import threading
 import time
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from tests.helpers import ROOT
+# A child's peak memory starts from its parent's, so this process imports nothing of probcalc.
+ROOT = Path(__file__).parents[2]
+FIGHTS = ROOT / "tests" / "fixtures" / "fights"
 
 _LONG = 20  # seconds; longer work is run once
 
