@@ -1,9 +1,7 @@
 """Solve a fight in fractions."""
 
-import gc
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 
 from flint import fmpq
@@ -15,6 +13,7 @@ from probcalc.combat.figures import Cost, Figures
 from probcalc.combat.game import DRAW, ENDINGS, ENDLESS, FOES, HEROES
 from probcalc.core import progress
 from probcalc.core.absorption import Absorption, Solver
+from probcalc.core.collector import uncollected
 from probcalc.core.distribution import TAIL_PARTS, Distribution, Tail, finite
 from probcalc.core.frozen import FrozenMap
 from probcalc.core.laps import laps
@@ -33,19 +32,7 @@ _MOST_LAPS = 600_000_000
 _LONG_FIGHT = 40
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A chain is millions of small objects with no cycles, which the collector would scan again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_uncollected()
+@uncollected()
 def solve_exactly(encounter: Encounter, only_if_quick: bool = False, list_rounds: bool = True) -> Figures:
     """Raises `LimitError` if the fight is too large, or with `only_if_quick` too large for a second.
 

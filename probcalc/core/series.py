@@ -9,13 +9,14 @@ import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import compress, product
 from operator import mul
 from typing import NamedTuple
 
 from flint import fmpq, fmpz_poly
 
 from probcalc import limits
+from probcalc.core.collector import uncollected
 from probcalc.core.weights import Weights
 from probcalc.errors import InputError
 
@@ -75,12 +76,17 @@ def expand(powers: Powers, clamps: Sequence[Clamp]) -> Weights[Point]:
     >>> expand([(coin, 1)], [(None, 2)]).chances()
     {(0,): Fraction(1, 2), (1,): Fraction(1, 4), (2,): Fraction(1, 4)}
     """
-    parts = [(factor.stop, power) for factor, power in powers]
+    parts = [(_lowest(factor.stop), power) for factor, power in powers]
     reach = tuple(_reach(powers, axis, bounds) for axis, bounds in enumerate(clamps))
     for factor, power in powers:
         if any(any(point) for point, _ in factor.again):
             parts.append((_repeats(factor.again, sum(w for _, w in factor.stop), power, reach), 1))
     return _multiply(parts, clamps)
+
+
+def _lowest(part: Terms) -> Terms:
+    common = math.gcd(*(weight for _, weight in part))
+    return tuple((point, weight // common) for point, weight in part)
 
 
 def _extent(parts: Sequence[tuple[Terms, int]], axis: int) -> tuple[int, int]:
@@ -158,6 +164,7 @@ def _guard(cells: int, bits: int) -> None:
     limits.enforce(cells * bits, limits.BITS, "bits in the joint distribution", cure)
 
 
+@uncollected()
 def _multiply(parts: Sequence[tuple[Terms, int]], clamps: Sequence[Clamp]) -> Weights[Point]:
     """Multiply polynomials by Kronecker substitution: a point is one exponent in mixed radix."""
     axes = range(len(clamps))
@@ -188,14 +195,36 @@ def _multiply(parts: Sequence[tuple[Terms, int]], clamps: Sequence[Clamp]) -> We
     values = [
         [clamp(v, bounds) for v in range(low, high + 1)] for (low, high), bounds in zip(extents, clamps, strict=True)
     ]
+    # Reading a coefficient out costs far more than adding it, so FLINT clamps the outermost axis.
+    outer = next((axis for axis in axes if axis not in caps), None)
+    if outer is not None:
+        line = values[outer]
+        values[outer] = list(dict.fromkeys(line))
+        below, kept = line.count(line[0]) - 1, len(values[outer])
+        result = {key: _folded(poly, strides[outer], below, kept) for key, poly in result.items()}
     counts: dict[Point, int] = {}
     for key, poly in result.items():
         for axis, value in zip(caps, key, strict=True):
             values[axis] = [clamp(value, clamps[axis])]
-        for point, coefficient in zip(product(*values), poly.coeffs(), strict=False):
-            if coefficient:
-                counts[point] = counts.get(point, 0) + int(coefficient)
+        coefficients = poly.coeffs()
+        points = compress(product(*values), coefficients)
+        weights = zip(points, map(int, filter(None, coefficients)), strict=True)
+        if not caps and all(len(set(line)) == len(line) for line in values):
+            return Weights(dict(weights), total)
+        for point, weight in weights:
+            counts[point] = counts.get(point, 0) + weight
     return Weights(counts, total)
+
+
+def _folded(poly: fmpz_poly, stride: int, below: int, kept: int) -> fmpz_poly:
+    """In blocks of `stride` terms: add the first `below` to the next, and all past `kept` more to the last."""
+    if not below and poly.length() <= kept * stride:
+        return poly
+    wrap = fmpz_poly([1]).left_shift(stride) - 1
+    if below:
+        poly = poly.right_shift(below * stride) + poly.truncate(below * stride) % wrap
+    last = (kept - 1) * stride
+    return poly.truncate(last) + (poly.right_shift(last) % wrap).left_shift(last)
 
 
 def _power(factor: dict[Point, fmpz_poly], power: int, caps: Point) -> dict[Point, fmpz_poly]:

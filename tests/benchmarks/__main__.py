@@ -10,7 +10,9 @@ from importlib.metadata import version
 from tests.benchmarks.measure import FIGHTS, ROOT, call, command, side_by_side
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("groups", nargs="*", help="pools, start, duels, storm, parties, table, growth (default: all)")
+parser.add_argument(
+    "groups", nargs="*", help="pools, start, duels, storm, parties, table, large, growth (default: all)"
+)
 parser.add_argument("--repeat", type=int, default=3)
 parser.add_argument(
     "--limit", type=float, default=60, help="seconds that Icepool may take; Storm gets three times that"
@@ -106,6 +108,19 @@ def table():
     report("a row of `wfrp3-pools.csv`", f"Icepool, {len(sample)} rows", own, peer, close)
 
 
+def large():
+    print(
+        "\n| beyond the budget | time | memory | heroes, proven | heroes, estimated |\n| --- | --- | --- | --- | --- |"
+    )
+    for name in ("four-against-four", "five-against-eight"):
+        found = probcalc("fight", FIGHTS / f"{name}.toml", "--json")()
+        answer = json.loads(found.answer)
+        proven, guess = answer["heroes"], answer["estimate"]["heroes"]
+        low, high = proven["value"] - proven["error"], proven["value"] + proven["error"]
+        cost = f"{found.seconds:.0f} s | {found.megabytes:.0f} MB"
+        print(f"| `{name}` | {cost} | {low:.1%} to {high:.1%} | {guess['low']:.1%} to {guess['high']:.1%} |")
+
+
 def growth():
     print("\n| ten times the | time | memory | answer |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
@@ -128,7 +143,7 @@ def growth():
         print(f"\nA log of a thousand rows: {ours('log', f'{folder}/thousand')().megabytes:.0f} MB")
 
 
-GROUPS = {group.__name__: group for group in (pools, start, duels, storm, parties, table, growth)}
+GROUPS = {group.__name__: group for group in (pools, start, duels, storm, parties, table, large, growth)}
 if unknown := set(options.groups) - GROUPS.keys():
     parser.error(f"no such group: {', '.join(unknown)}")
 print(

@@ -26,7 +26,7 @@ def joint(pool, counts, most):
         found = check.joint({name: (None, most if name == "successes" else None) for name in counts})
         return lambda: {str(point): weight / found.total for point, weight in found.counts.items()}
 
-    _imported()
+    system("wfrp3")
     return work
 
 
