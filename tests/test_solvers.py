@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from fractions import Fraction as F
 from itertools import islice, product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 import sympy
-from flint import fmpz
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -16,7 +16,7 @@ from probcalc import Bounded, LimitError, fight
 from probcalc.combat import bounded
 from probcalc.combat.exact import solve_exactly
 from probcalc.combat.frontier import Frontier
-from probcalc.core import sparse
+from probcalc.core import block, sparse
 from probcalc.core.absorption import Solver
 from probcalc.core.laps import laps
 from probcalc.core.numbers import digits, fraction
@@ -28,8 +28,8 @@ from tests.helpers import FIGHTS, holds
 from tests.strategies import chains, encounters
 
 
-@given(chains())
-def test_the_component_solver_equals_a_dense_solve(chain):
+@given(chains(), st.sampled_from([1, block._DENSE]))
+def test_the_component_solver_equals_a_dense_solve(chain, inverted_whole):
     rows, size = chain.rows, len(chain.rows)
     leaves = {state for state, row in enumerate(rows) if row.marks}
     for _ in rows:
@@ -39,7 +39,8 @@ def test_the_component_solver_equals_a_dense_solve(chain):
     )
     fundamental = (sympy.eye(size) - steps).inv()
     visits = fundamental[0, :]
-    found = Solver(chain).solve()
+    with patch.object(block, "_DENSE", inverted_whole):
+        found = Solver(chain).solve()
     for mark in "ab":
         expected = sum(visits[i] * sympy.Rational(row.marks.get(mark, 0), row.total) for i, row in enumerate(rows))
         assert F(found.marks.get(mark, 0), found.total) == expected
@@ -67,13 +68,14 @@ def test_laps_equal_stepping_with_fractions(chain):
 
 @given(st.lists(st.integers(1, 10**4), min_size=1, max_size=6), st.randoms(use_true_random=False))
 def test_the_common_denominator_is_the_lcm_over_paths(numbers, random):
-    later = [{j for j in range(i + 1, len(numbers)) if random.random() < 0.5} for i in range(len(numbers))]
+    size = len(numbers)
+    later = [{(j, random.randint(1, 50)) for j in range(i + 1, size) if random.random() < 0.5} for i in range(size)]
 
     def onward(node):
-        return numbers[node] * math.lcm(*map(onward, later[node]))
+        return numbers[node] * math.lcm(*(step * onward(other) for other, step in later[node]))
 
     expected = math.lcm(*map(onward, range(len(numbers)))), math.lcm(*numbers)
-    assert common_multiples([fmpz(n) for n in numbers], later) == expected
+    assert common_multiples(numbers, later) == expected
 
 
 @given(st.integers(-(10**40), 10**40), st.integers(1, 10**40))

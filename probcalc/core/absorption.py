@@ -3,13 +3,17 @@
 Write a state's visits as `total * y`. Within a component `y @ A = inflow`, where A is a matrix of whole
 numbers. A multiple of every denominator is known before solving, so scaled by it each `y` is a whole
 number and each division is exact.
+
+A row's total is often large only for the sake of a rare step out of its component. So A has each row in its
+lowest terms, and the factor taken out, the row's `unit`, counts only against the steps that need it.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from flint import fmpz
@@ -41,6 +45,7 @@ class Solver:
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
         self.blocks: dict[Shape, Block] = {}
+        self.units = [1] * len(chain.rows)
         self.parts = [self._part(members) for members in components(chain)]
         self.home = [0] * len(chain.rows)
         for number, part in enumerate(self.parts):
@@ -50,16 +55,19 @@ class Solver:
     def _part(self, members: list[int]) -> Part:
         limits.enforce(len(members), limits.EXACT_CYCLE, "states in one cycle", "make the fight smaller")
         place = {state: i for i, state in enumerate(members)}
-        rows = [self.chain.rows[state] for state in members]
-        shape = tuple(
-            (row.total, tuple(sorted((place[t], row.steps[t]) for t in row.steps.keys() & place.keys())))
-            for row in rows
-        )
+        shape = tuple(self._within(state, place) for state in members)
         if all(total == sum(weight for _, weight in steps) for total, steps in shape):
             return Part(members, None)
         if shape not in self.blocks:
             self.blocks[shape] = Block(shape)
         return Part(members, self.blocks[shape])
+
+    def _within(self, state: int, place: Mapping[int, int]) -> tuple[int, tuple[tuple[int, int], ...]]:
+        """A row's total and its steps to its own component, in lowest terms."""
+        total, steps, _ = self.chain.rows[state]
+        targets = sorted(steps.keys() & place.keys())
+        unit = self.units[state] = math.gcd(total, *[steps[target] for target in targets])
+        return total // unit, tuple([(place[target], steps[target] // unit) for target in targets])
 
     @property
     def cyclic(self) -> bool:
@@ -84,11 +92,22 @@ class Solver:
         for done, block in enumerate(self.blocks.values()):
             progress.report("Inverting cycles", done / len(self.blocks))
             _ = block.inverse
-        home = self.home
-        later = [{home[t] for s in part.members for t in self.chain.rows[s].steps} for part in self.parts]
-        if any(min(onward, default=number) < number for number, onward in enumerate(later)):
+        rows, home, units = self.chain.rows, self.home, self.units
+        later = [
+            {
+                (home[target], unit // math.gcd(unit, weight))
+                for state in members
+                for unit in [units[state]]
+                for target, weight in rows[state].steps.items()
+            }
+            for members, _ in self.parts
+        ]
+        if any(onward and min(onward)[0] < number for number, onward in enumerate(later)):
             raise RuntimeError("networkx gave the components out of order")
-        return common_multiples([block.inverse.denominator if block else fmpz(1) for _, block in self.parts], later)
+        paths, single = common_multiples(
+            [int(block.inverse.denominator) if block else 1 for _, block in self.parts], later
+        )
+        return paths * math.lcm(*set(units)), single
 
     def solve(self) -> Absorption:
         """One forward solve gives every mark and the mean of laps; a second gives their variance."""
@@ -117,7 +136,8 @@ class Solver:
         self, sources: dict[int, fmpz], marks: dict[Hashable, fmpz] | None, task: str
     ) -> tuple[dict[int, fmpz], dict[int, fmpz]]:
         """The visits to each state that opens a lap, and the flow into closed components."""
-        rows, opens, home = self.chain.rows, self.chain.opens, self.home
+        rows, opens, home, units = self.chain.rows, self.chain.opens, self.home, self.units
+        whole = cache(fmpz)  # Converting a long weight takes longer than multiplying by it, and few are distinct.
         zero = fmpz(0)
         flow = [zero] * len(rows)
         for state in list(sources):
@@ -132,12 +152,14 @@ class Solver:
             for state, share in zip(members, block.solve([flow[state] for state in members]), strict=True):
                 flow[state] = zero
                 total, steps, events = rows[state]
+                if units[state] > 1:
+                    share //= whole(units[state])
                 if opens[state]:
-                    opened[state] = share * total
+                    opened[state] = share * whole(total)
                 for target, weight in steps.items():
                     if home[target] != number:
-                        flow[target] += share * weight
+                        flow[target] += share * whole(weight)
                 if marks is not None:
                     for mark, weight in events.items():
-                        marks[mark] += share * weight
+                        marks[mark] += share * whole(weight)
         return opened, trapped

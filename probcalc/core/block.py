@@ -11,6 +11,8 @@ from flint import fmpq_mat, fmpz, fmpz_mat, fmpz_poly
 Shape = tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
 V = TypeVar("V", fmpz, fmpz_poly)
 
+_DENSE = 8  # Up to this size, one product with the whole inverse is quicker than sweeping.
+
 
 class Inverse(NamedTuple):
     matrix: fmpz_mat  # of the system that is left on the cut, over `divisor`
@@ -26,7 +28,7 @@ class Block:
     """
 
     def __init__(self, shape: Shape) -> None:
-        self.cut, self.order = _cut(shape) if len(shape) > 1 else ([], [0])
+        self.cut, self.order = (list(range(len(shape))), []) if 1 < len(shape) <= _DENSE else _cut(shape)
         self.diagonal = [fmpz(total - dict(steps).get(i, 0)) for i, (total, steps) in enumerate(shape)]
         self.sources: list[list[tuple[int, fmpz]]] = [[] for _ in shape]
         for i, (_, steps) in enumerate(shape):
@@ -72,16 +74,21 @@ class Block:
 
     def solve(self, inflow: list[fmpz]) -> list[fmpz]:
         """The caller has scaled `inflow` so that the solution is whole."""
+        if not self.order:
+            return self._on_cut(inflow)
         if self.cut:
             values = [value * self.spare for value in inflow]
             for j in self.cut:
                 values[j] = fmpz(0)
             self._sweep(values)
-            entering = fmpz_mat([[self._entering(j, values, inflow[j] * self.spare) for j in self.cut]])
-            matrix, divisor, _ = self.inverse
-            for j, value in zip(self.cut, (entering * matrix).entries(), strict=True):
-                inflow[j] = value // divisor
+            entering = [self._entering(j, values, inflow[j] * self.spare) for j in self.cut]
+            for j, value in zip(self.cut, self._on_cut(entering), strict=True):
+                inflow[j] = value
         return self._sweep(inflow)
+
+    def _on_cut(self, entering: list[fmpz]) -> list[fmpz]:
+        matrix, divisor, _ = self.inverse
+        return [value // divisor for value in (fmpz_mat(1, len(entering), entering) * matrix).entries()]
 
 
 def _cut(shape: Shape) -> tuple[list[int], list[int]]:

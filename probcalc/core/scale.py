@@ -7,18 +7,18 @@ from flint import fmpz
 _FIELD = 40  # bits for one exponent
 
 
-def common_multiples(numbers: Sequence[fmpz], later: Sequence[Collection[int]]) -> tuple[fmpz, fmpz]:
-    """The least common multiple of the products along all paths of a DAG, and that of its single numbers.
+def common_multiples(numbers: Sequence[int], later: Sequence[Collection[tuple[int, int]]]) -> tuple[fmpz, fmpz]:
+    """The least common multiple of the products along all paths of a DAG, and that of its nodes' numbers.
 
-    Nodes come sources first, and `later[i]` holds the nodes one step from node i.
+    Nodes come sources first. `later[i]` holds each step from node i, as its target and its own number.
 
-    >>> common_multiples([fmpz(2), fmpz(6), fmpz(10)], [{1, 2}, set(), set()])
-    (60, 30)
+    >>> common_multiples([2, 6, 10], [{(1, 1), (2, 7)}, set(), set()])
+    (420, 30)
     """
-    distinct = set(numbers)
-    basis = _coprime_basis(distinct)
+    distinct = {*numbers, *(number for steps in later for _, number in steps)}
+    basis = _coprime_basis(map(fmpz, distinct))
     # All of a number's exponents sit in one integer, so a maximum over them takes a few operations.
-    packed = {n: sum(_exponent(n, base) << (_FIELD * i) for i, base in enumerate(basis)) for n in distinct}
+    packed = {n: sum(_exponent(fmpz(n), base) << (_FIELD * i) for i, base in enumerate(basis)) for n in distinct}
     guards = sum(1 << (_FIELD * i + _FIELD - 1) for i in range(len(basis)))
 
     def maximum(values: Iterable[int]) -> int:
@@ -37,8 +37,8 @@ def common_multiples(numbers: Sequence[fmpz], later: Sequence[Collection[int]]) 
 
     onward = [0] * len(numbers)
     for node in reversed(range(len(numbers))):
-        onward[node] = packed[numbers[node]] + maximum({onward[other] for other in later[node]})
-    return unpacked(maximum(onward)), unpacked(maximum(packed.values()))
+        onward[node] = packed[numbers[node]] + maximum([onward[other] + packed[n] for other, n in later[node]])
+    return unpacked(maximum(onward)), unpacked(maximum([packed[n] for n in set(numbers)]))
 
 
 def _coprime_basis(numbers: Iterable[fmpz]) -> list[fmpz]:
