@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import compress
 from operator import mul
 from random import Random
 from struct import Struct
@@ -57,6 +58,10 @@ class Pool:
     def __post_init__(self) -> None:
         limits.enforce(sum(number for _, number in self.dice), limits.DICE, "dice in a pool", "use fewer")
 
+    @cached_property
+    def _kinds(self) -> tuple[Die, ...]:
+        return tuple([die for die, _ in self.dice])
+
     @property
     def named(self) -> dict[str, int]:
         return {die.name: number for die, number in self.dice if number}
@@ -76,15 +81,7 @@ class Pool:
 
     def at_least(self, count: Count, value: int) -> Fraction:
         """The chance that a count reaches a value."""
-        dice: list[tuple[Die, int]] = []
-        length: float = value
-        for entry in self.dice:
-            if entry[1] and (least := _least(entry[0], count)) is not None:
-                dice.append(entry)
-                length -= entry[1] * least
-        if length > _LEADING:  # This includes a die that explodes downward.
-            return self.joint([count], [(value - 1, value)]).chance(lambda point: point[0] >= value)
-        return _at_least(tuple(dice), count, value)
+        return _at_least(tuple(compress(self.dice, _bearing(self._kinds, count))), count, value)
 
     def distribution(self, count: Count) -> Distribution:
         low, high = self.span(count)
@@ -128,27 +125,36 @@ class Pool:
 
 
 @lru_cache(maxsize=1024)
-def _least(die: Die, count: Count) -> float | None:
-    """The least that a die adds to a count, or None if it adds nothing."""
-    low, high = series.span([(project(die, (count,)), 1)])
-    return None if low == high == 0 else -math.inf if low is None else low
+def _span(die: Die, count: Count) -> Clamp:
+    return series.span([(project(die, (count,)), 1)])
 
 
 @lru_cache(maxsize=1024)
-def _leading(die: Die, number: int, count: Count) -> Leading:
-    return leading(project(die, (count,)), number, _LEADING)
+def _bearing(dice: tuple[Die, ...], count: Count) -> list[bool]:
+    """Which dice can change a count. Pools that differ only in the others share their answers."""
+    return [_span(die, count) != (0, 0) for die in dice]
+
+
+@lru_cache(maxsize=1024)
+def _leading(die: Die, number: int, count: Count) -> Leading | None:
+    """None for a die that explodes downward, as its series has no first term."""
+    return None if _span(die, count)[0] is None else leading(project(die, (count,)), number, _LEADING)
 
 
 @lru_cache(maxsize=4096)
-def _running_totals(dice: tuple[tuple[Die, int], ...], count: Count) -> Leading:
+def _running_totals(dice: tuple[tuple[Die, int], ...], count: Count) -> Leading | None:
     if not dice:
         return running_total(_LEADING)
-    return _running_totals(dice[:-1], count).times(_leading(*dice[-1], count), _LEADING)
+    before, last = _running_totals(dice[:-1], count), _leading(*dice[-1], count)
+    return before and last and before.times(last, _LEADING)
 
 
 @lru_cache(maxsize=4096)
 def _at_least(dice: tuple[tuple[Die, int], ...], count: Count, value: int) -> Fraction:
-    return _running_totals(dice, count).at_least(value)
+    totals = _running_totals(dice, count)
+    if totals is None or value - totals.low > _LEADING:
+        return Pool(dice).joint([count], [(value - 1, value)]).chance(lambda point: point[0] >= value)
+    return totals.at_least(value)
 
 
 def _expand(powers: tuple[tuple[Factor, int], ...], clamps: tuple[Clamp, ...]) -> Weights[Point]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from probcalc.core.distribution import Distribution
@@ -68,8 +69,8 @@ def _odds(question: Question, names: Sequence[str]) -> Worked:
     figures: dict[str, Number | None] = {}
     where = chance_where(check, question.arguments.get("where"), question.arguments.get("given"))
     for name in names:
-        count, _, least = name.partition(".at_least.")
-        if least and count in check.counts and (number := whole_number(least)) is not None:
+        count, number = _at_least(name)
+        if number is not None and count in check.counts:
             figures[name] = check.at_least(count, number)  # much less work than a whole distribution
         elif name in check.figures and isinstance(chance := check.figure(name), Fraction):
             figures[name] = chance
@@ -78,6 +79,12 @@ def _odds(question: Question, names: Sequence[str]) -> Worked:
         else:
             figures[name] = _figure(name, lambda key: check.figure(key) if key in check.figures else None, question)
     return Worked(figures, {}, check.named, check.assumptions, check.notes)
+
+
+@lru_cache
+def _at_least(figure: str) -> tuple[str, int | None]:
+    count, _, least = figure.partition(".at_least.")
+    return count, whole_number(least)
 
 
 def _figure(name: str, top: Callable[[str], Any], question: Question) -> Number | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import partial
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -49,10 +48,12 @@ class Question:
         # Without a written pool, `characteristic` is the rating that a stance converts.
         written = self.arguments.get("pool") is not None or any(key == "pool" for key, _ in changes)
         arguments, numbers, settings = dict(self.arguments), list(self.numbers), {}
+        meanings: dict[tuple[str, str], Any] = self.definitions.remembered("changes", f"{self.kind} {written}", dict)
         for key, value in changes:
             # The rows of a sweep repeat the same few changes.
-            meaning = partial(self._meaning, key, value, written)
-            kind, change = self.definitions.remembered(f"{self.kind} {written} {key}", repr(value), meaning)
+            if (asked := (key, repr(value))) not in meanings:
+                meanings[asked] = self._meaning(key, value, written)
+            kind, change = meanings[asked]
             if kind == "argument":
                 arguments |= change
             elif kind == "die":

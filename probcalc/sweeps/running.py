@@ -5,10 +5,11 @@ import os
 import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from probcalc.core import progress
+from probcalc.core.collector import uncollected
 from probcalc.errors import InputError, LimitError, ProbcalcError, missing_extra
 from probcalc.sweeps.figures import Worked, work
 from probcalc.sweeps.question import Question
@@ -30,9 +31,11 @@ def naming(row: str) -> Iterator[None]:
 
 def _batch(question: Question, names: Sequence[str], tasks: Sequence[Task]) -> list[Worked]:
     found = []
-    for row, changes in tasks:
-        with naming(row):
-            found.append(work(question.with_changes(changes), names))
+    # Only pools: a fight leaves too much behind to wait for the end of the batch.
+    with uncollected() if question.kind == "odds" else nullcontext():
+        for row, changes in tasks:
+            with naming(row):
+                found.append(work(question.with_changes(changes), names))
     return found
 
 

@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from probcalc import limits
+from probcalc.core.collector import uncollected
 from probcalc.core.frozen import FrozenMap
 from probcalc.core.numbers import Bounded, Number
 from probcalc.errors import InputError, ProbcalcError, quoted, suggest
@@ -86,8 +87,9 @@ def swept(
         f"sweep rows of {question.kind}",
         "vary fewer values",
     )
-    grid = list(product(*(axis.cases for axis in axes)))
-    tasks = [_task(keys, cases) for cases in grid]
+    with uncollected():
+        grid = list(product(*(axis.cases for axis in axes)))
+        tasks = _tasks(axes)
     _try_each_value(question, axes, tasks)
     first = question.with_changes(tasks[0][1])
     names = list(dict.fromkeys(show or usual(first)))
@@ -96,7 +98,8 @@ def swept(
         names = list(dict.fromkeys([*names, target[0]] if show else [target[0], *names]))
     against, bases = _baselines(question, axes, grid, tasks, baseline)
     worked = running.run(question, names, tasks, jobs, executor)
-    rows = [_row(keys, cases, own) for cases, own in zip(grid, worked, strict=False)]
+    with uncollected():
+        rows = [_row(keys, cases, own) for cases, own in zip(grid, worked, strict=False)]
     if bases:
         rows = [
             replace(row, differences=_differences(row, worked[base])) for row, base in zip(rows, bases, strict=True)
@@ -116,9 +119,15 @@ def swept(
     )
 
 
-def _task(keys: Sequence[str], cases: Sequence[Case]) -> Task:
-    name = ", ".join(f"{key}={case.label}" for key, case in zip(keys, cases, strict=True))
-    return name, tuple(change for case in cases for change in case.changes)
+def _tasks(axes: Sequence[Axis]) -> list[Task]:
+    """In the order of the rows."""
+    tasks: list[Task] = [("", ())]
+    for axis in axes:
+        own = [(f"{axis.name}={case.label}", case.changes) for case in axis.cases]
+        tasks = [
+            (f"{row}, {name}" if row else name, before + changes) for row, before in tasks for name, changes in own
+        ]
+    return tasks
 
 
 def _try(question: Question) -> None:
@@ -156,9 +165,9 @@ def _subject(question: Question) -> str:
 
 def _row(keys: Sequence[str], cases: Sequence[Case], worked: Worked) -> Row:
     return Row(
-        values=FrozenMap(zip(keys, (case.label for case in cases), strict=True)),
+        values=FrozenMap(zip(keys, [case.label for case in cases], strict=True)),
         figures=FrozenMap(worked.figures),
-        estimates=FrozenMap(worked.estimates) or None,
+        estimates=FrozenMap(worked.estimates) if worked.estimates else None,
         pool=worked.pool and FrozenMap(worked.pool),
     )
 
