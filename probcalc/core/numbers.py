@@ -64,7 +64,7 @@ def fraction(numerator: int | fmpz, denominator: int | fmpz) -> Fraction:
     return Fraction(cast(Any, _Reduced(int(reduced.p), int(reduced.q))))
 
 
-def digits(value: Fraction) -> str:
+def digits(value: Fraction | int) -> str:
     """A fraction as text, however long. `str` refuses past 4,300 digits."""
     top = str(fmpz(value.numerator))
     return top if value.denominator == 1 else f"{top}/{fmpz(value.denominator)}"

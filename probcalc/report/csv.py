@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from probcalc.core.numbers import Bounded, Number, digits
@@ -42,7 +42,7 @@ def _error(value: Number | None, places: int | None) -> str:
 
 
 def _exact(value: Number | None, part: str) -> str:
-    return digits(Fraction(getattr(value, part))) if isinstance(value, Fraction) else ""
+    return digits(getattr(value, part)) if isinstance(value, Fraction) else ""
 
 
 def figure_columns(
@@ -51,15 +51,16 @@ def figure_columns(
     """`titles` maps each column's name to its figure. Those named in `fractions` also get their two parts."""
     main: list[Column] = []
     extra: list[Column] = []
+    estimated = {figure for row in sweep.rows for figure in row.estimates or ()}
     for title, figure in titles.items():
         for name, number in _numbers(sweep, title, figure):
             into = main if name == title else extra
             into.append((name, lambda row, number=number: _number(number(row), places)))  # type: ignore[misc]
-            if any(isinstance(number(row), Bounded) for row in sweep.rows):
+            if Bounded in map(type, map(number, sweep.rows)):
                 extra.append((f"{name}.error", lambda row, number=number: _error(number(row), places)))  # type: ignore[misc]
         for part in ("numerator", "denominator") if title in fractions else ():
             main.append((f"{title}_{part}", lambda row, f=figure, part=part: _exact(row.figures[f], part)))  # type: ignore[misc]
-        if any(figure in (row.estimates or {}) for row in sweep.rows):
+        if figure in estimated:
             extra += [_estimate(title, figure, part) for part in ("value", "low", "high")]
     return main + extra
 
@@ -82,11 +83,11 @@ def key_column(key: str) -> Column:
     return key, lambda row: inert(row.values[key])
 
 
-def written(columns: Sequence[Column], rows: Iterable[Row]) -> str:
+def written(columns: Sequence[Column], rows: Sequence[Row]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(inert(name) for name, _ in columns)
-    writer.writerows([cell(row) for _, cell in columns] for row in rows)
+    writer.writerows(zip(*(map(cell, rows) for _, cell in columns), strict=True))
     return text.getvalue()
 
 

@@ -51,8 +51,9 @@ class Request:
 
     def flags(self, *but: str) -> list[str]:
         """The flags that were given, apart from these."""
+        but += ("pool", "dice")
         given = [name for name, value in vars(self).items() if value is not None and value is not False]
-        return ["--" + name.replace("_", "-") for name in given if name not in ("pool", "dice", *but)]
+        return ["--" + name.replace("_", "-") for name in given if name not in but]
 
     def allow(self, system: str, *names: str) -> None:
         if others := self.flags(*names):

@@ -13,7 +13,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
     "groups", nargs="*", help="pools, start, duels, storm, parties, table, large, growth (default: all)"
 )
-parser.add_argument("--repeat", type=int, default=3)
+parser.add_argument("--repeat", type=int, default=5)
 parser.add_argument(
     "--limit", type=float, default=60, help="seconds that Icepool may take; Storm gets three times that"
 )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from random import Random
 from typing import Any, Literal
 
@@ -73,7 +73,7 @@ class BarePool:
     def words(self) -> str:
         return dice.words(self.named)
 
-    @cached_property
+    @property
     def forms(self) -> dict[str, Count]:
         return counts_of(self.assumptions["comet"], self.assumptions["star"])
 

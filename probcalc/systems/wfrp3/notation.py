@@ -1,7 +1,6 @@
 """The ways to write a pool."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from probcalc import limits
@@ -49,12 +48,12 @@ def parse(text: str, notation: str | None, names: Sequence[str]) -> list[Term]:
 
 
 def totals(terms: Sequence[Term]) -> dict[str, int]:
-    counts: Counter[str] = Counter()
+    counts: dict[str, int] = {}
     for number, name in terms:
         if number is None:
             raise InputError(f'"n {name}" has no count; give a number, or ask probcalc formula for the odds in n')
-        counts[name] += number
-    return dict(counts)
+        counts[name] = counts.get(name, 0) + number
+    return counts
 
 
 def _foundry(text: str) -> Iterator[Term]:
