@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import platform
 import tempfile
 from functools import partial
@@ -108,6 +109,10 @@ def table():
     report("a row of `wfrp3-pools.csv`", f"Icepool, {len(sample)} rows", own, peer, close)
 
 
+def _outward(low, high):
+    return f"{math.floor(low * 1000) / 10}% to {math.ceil(high * 1000) / 10}%"
+
+
 def large():
     print(
         "\n| beyond the budget | time | memory | heroes, proven | heroes, estimated |\n| --- | --- | --- | --- | --- |"
@@ -116,9 +121,9 @@ def large():
         found = probcalc("fight", FIGHTS / f"{name}.toml", "--json")()
         answer = json.loads(found.answer)
         proven, guess = answer["heroes"], answer["estimate"]["heroes"]
-        low, high = proven["value"] - proven["error"], proven["value"] + proven["error"]
+        proven = _outward(proven["value"] - proven["error"], proven["value"] + proven["error"])
         cost = f"{found.seconds:.0f} s | {found.megabytes:.0f} MB"
-        print(f"| `{name}` | {cost} | {low:.1%} to {high:.1%} | {guess['low']:.1%} to {guess['high']:.1%} |")
+        print(f"| `{name}` | {cost} | {proven} | {_outward(guess['low'], guess['high'])} |")
 
 
 def growth():
