@@ -23,7 +23,7 @@ from probcalc.errors import LimitError
 
 # The sizes that take about a second, so that the choice of method never depends on the clock.
 _QUICK_STEPS = 60_000
-_QUICK_CYCLES = 30_000  # the cubes of the sizes of the distinct components' cuts
+_QUICK_CYCLES = 30_000  # the cubes of the sizes of the cuts, in the distinct components that are swept
 _QUICK_BITS = 2_000_000_000  # steps times the bits of the common denominator
 _QUICK_LAPS = 6_000_000
 # Past this much work on the rows of `rounds`, the tail takes the rest.
@@ -42,7 +42,7 @@ def solve_exactly(encounter: Encounter, only_if_quick: bool = False, list_rounds
     solver = Solver(explored.chain)
     if only_if_quick:
         steps = sum(len(row.steps) for row in explored.chain.rows)
-        cycles = sum(len(block.cut) ** 3 for block in solver.blocks.values())
+        cycles = sum(len(block.cut) ** 3 for block in solver.blocks.values() if block.order)
         if cycles > _QUICK_CYCLES or steps * solver.scales[0].bit_length() > _QUICK_BITS:
             raise LimitError("the fractions are too long to find quickly")
     found = solver.solve()
