@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import probcalc
+from tests.helpers import rows
 from tests.oracles import wfrp3, wild_d6
 from tests.oracles.chain import merged
 from tests.oracles.definitions import wfrp3_combatants, wfrp3_files, wild_files
@@ -14,10 +15,6 @@ repeatable = settings(derandomize=True, deadline=None)
 
 def marginal(outcomes, field):
     return merged((getattr(outcome, field), p) for outcome, p in outcomes.items())
-
-
-def rows(distribution):
-    return {k: p for k, p in distribution.exactly.items() if p}
 
 
 @repeatable

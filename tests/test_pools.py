@@ -11,18 +11,12 @@ from hypothesis import strategies as st
 from probcalc import InputError, odds
 from probcalc.core import series
 from probcalc.dice.pool import Die, Face, Pool
+from tests import rollers
 from tests.helpers import rows
 from tests.strategies import pools, written
 
-# Each side as letters: success, challenge, boon, bane (n), comet (m), star (x), delay, exertion.
-SIDES = {
-    "characteristic": ["s"] * 4 + ["b"] * 2 + [""] * 2,
-    "conservative": ["s"] * 4 + ["sd"] * 2 + ["sb", "b", "b", ""],
-    "reckless": ["ss", "ss", "se", "se", "sb", "bb", "n", "n", "", ""],
-    "fortune": ["s", "s", "b", "", "", ""],
-    "challenge": ["c", "c", "cc", "cc", "n", "nn", "x", ""],
-    "misfortune": ["c", "c", "n", "", "", ""],
-}
+# Only dice that do not explode can be listed whole.
+SIDES = {name: sides.split() for name, sides in rollers.SIDES.items() if "!" not in sides}
 
 
 def die(**faces):

@@ -5,7 +5,7 @@ Generating functions are evaluated on a grid of points, and a small matrix for e
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
@@ -19,16 +19,21 @@ from probcalc.dice.pool import Count, Die, Pool, project
 Array = NDArray[Any]
 
 
+def _strays(counts: Sequence[Count], clamps: Sequence[tuple[int, int]]) -> Iterator[Point]:
+    """A blank, and one step in each count: up, and down too where it can fall below zero."""
+    yield (0,) * len(counts)
+    for axis, (count, (low, _)) in enumerate(zip(counts, clamps, strict=True)):
+        for sign in (1, -1) if min(count) < 0 and low != 0 else (1,):
+            yield tuple(sign * (other == axis) for other in range(len(counts)))
+
+
 class Fitting:
     """With `wide`, a die may also have faces that it should not: a blank, or any one symbol."""
 
     def __init__(self, pool: Pool, counts: Sequence[Count], clamps: Sequence[tuple[int, int]], wide: bool) -> None:
         self.pool, self.counts = pool, tuple(counts)
-        self.spare = min(8, max(number for _, number in pool.dice)) * wide
-        self.strays: list[Point] = [(0,) * len(counts)] * wide
-        for axis, (count, (low, _)) in enumerate(zip(counts, clamps, strict=True)):
-            for sign in (1, -1)[: wide * (1 + (min(count) < 0 and low != 0))]:
-                self.strays.append(tuple(sign * (other == axis) for other in range(len(counts))))
+        self.spare = min(8, max(number for _, number in pool.dice)) if wide else 0
+        self.strays = list(_strays(counts, clamps)) if wide else []
         axes = [self._axis(count, *clamp) for count, clamp in zip(counts, clamps, strict=True)]
         self.points = [points for points, _ in axes]
         self.readers = [reader for _, reader in axes]

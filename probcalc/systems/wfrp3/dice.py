@@ -48,12 +48,10 @@ def net(symbols: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def die(definitions: Definitions, name: str) -> Die:
-    made: dict[str, Die] = definitions.remembered("made dice", "", dict)
-    if name not in made:
-        made[name] = _die(
-            slug(name), definitions.entry("dice", name, DieEntry), definitions.place("dice", name) / "faces"
-        )
-    return made[name]
+    def make() -> Die:
+        return _die(slug(name), definitions.entry("dice", name, DieEntry), definitions.place("dice", name) / "faces")
+
+    return definitions.remembered("made dice", name, make)
 
 
 @lru_cache(maxsize=256)

@@ -64,6 +64,8 @@ def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
 
 
 def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]], wide: bool) -> Iterator[Refit]:
+    if wide:  # A d6 has no other faces to try, and these have been fitted already.
+        return
     roll = check.dice
     hit = (7 - roll.success_on) / 6
     ordinary = {"failure": 1 - hit, "success": hit}
