@@ -212,6 +212,11 @@ def test_pools_by_character():
     assert odds(characteristic=3, opposed=3, set=["rules.opposed=[0,1,7,8,9]"]).pool["challenge"] == 7
 
 
+def test_a_list_in_place_of_a_number_is_refused():
+    with pytest.raises(InputError, match="--characteristic"):
+        odds(characteristic=[3])
+
+
 def test_two_hundred_dice_work():
     found = odds("60B 30G 20R 20Y 50P 20K", where="successes>=1 and boons>=1")
     assert found.successes.mean == 30 + 21 + 14 + 12 - F(75, 2) - F(20, 3)

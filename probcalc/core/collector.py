@@ -8,10 +8,11 @@ from contextlib import contextmanager
 @contextmanager
 def uncollected() -> Iterator[None]:
     """For work that makes very many small objects and no cycles, which it would scan again and again."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Only who will restart it may stop it, or threads could leave it off.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

@@ -118,7 +118,11 @@ def terms(definitions: Definitions, request: Request) -> tuple[list[notation.Ter
 
 def _flag(request: Request, name: str, kind: Any, default: Any = 0) -> Any:
     value = getattr(request, name)
-    return default if value is None else _tidy_flag(name, value, kind)
+    if value is None:
+        return default
+    # Anything else may be unfit for a cache's key, and still needs its own error.
+    read = _tidy_flag if isinstance(value, int | str) else _tidy_flag.__wrapped__
+    return read(name, value, kind)
 
 
 @lru_cache(maxsize=512, typed=True)
