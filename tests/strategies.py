@@ -38,12 +38,15 @@ def _some(**keys):
 
 
 _TARGETS = ["first", "spread", "weakest", "random"]
+_RASH = {"kind": "melee", "lines": [{"successes": 1}, {"banes": 1, "self_wounds": 2}]}
 _WFRP3 = _some(
     stance=["C1", "R1"],
     npc=[True],
     fortune_points=[1],
     defences=[["dodge"]],
     weapon=["dagger", "great-weapon"],
+    wounds=[4, 5],
+    actions=[["rash"]],
     target=_TARGETS,
 ).map(lambda keys: {"strength": 2, "toughness": 1, "wound_threshold": 5} | keys)
 _WILD = st.tuples(
@@ -74,4 +77,4 @@ def encounters(draw, sizes=((1, 1), (1, 2), (2, 1))):
         "fight": {"heroes": list(names[:heroes]), "foes": list(names[heroes:])}
         | draw(_some(initiative=["heroes", "foes"])),
         "combatants": {name: draw(_WFRP3 if system == "wfrp3" else _WILD) for name in names},
-    }
+    } | ({"actions": {"rash": _RASH}} if system == "wfrp3" else {})

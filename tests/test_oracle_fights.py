@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import probcalc
 from tests.oracles import wfrp3, wild_d6
 from tests.oracles.chain import play
-from tests.oracles.definitions import wfrp3_files, wild_files
+from tests.oracles.definitions import self_harming_files, wfrp3_files, wild_files
 
 ENDINGS = "heroes", "foes", "draw"
 DUEL = [(1, 1)]
@@ -92,6 +92,12 @@ def test_wfrp3_group(file, until, deaths):
         if who is not file["combatants"][file["fight"]["heroes"][0]] and who.get("npc") is False:
             who |= {"npc": True, "fatigue": 0, "stress": 0}
     compare(wfrp3.Game(file, deaths), file, until, exact=False, deaths=deaths)
+
+
+@examples(0.5)
+@given(self_harming_files(GROUPS), UNTIL)
+def test_wfrp3_exact_group_that_can_fell_itself(file, until):
+    compare(wfrp3.Game(file, deaths=False), file, until, exact=True)
 
 
 @examples(0.6)

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from probcalc import InputError, fight
-from tests.helpers import loaded, rows
+from tests.helpers import FIGHTS, holds, loaded, rows
 
 HIT = {"successes": 1}
 COIN = [HIT, {}]
@@ -218,3 +218,12 @@ def test_likely_slips_are_pointed_out():
     assert [word in note for word, note in zip(("passes", "begins with 4", "never uses big"), notes, strict=True)] == [
         True
     ] * 3
+
+
+@pytest.mark.parametrize("method", [{"exact": True}, {"tolerance": 1e-9}])
+def test_the_round_goes_on_when_the_first_to_act_fells_itself(method):
+    # The bomber falls on its own turn, and its ally ends the fight in the same round.
+    found = fight(FIGHTS / "first-falls.toml", **method)
+    assert holds(found.by_round[1]["heroes"], 1) and holds(found.rounds.exactly[1], 1)
+    assert float(found.rounds.mean) == 1
+    assert sum(opens for _, opens in found.graph().nodes(data="opens_round")) == 1

@@ -20,6 +20,7 @@ class Agenda(NamedTuple):
     order: tuple[Slot, ...]
     position: int
     ending: str | None = None
+    opens: bool = False  # Position 0 does not open a round when the one before it has just fallen.
 
     @property
     def left(self) -> int:
@@ -106,11 +107,11 @@ class Encounter:
             number(status) * fighter.limit + fighter.wounds
             for number, status, fighter in zip(self.statuses, start.statuses, self.fighters, strict=True)
         )
-        return self.agendas(Agenda(start.order, 0)), codes
+        return self.agendas(Agenda(start.order, 0, opens=True)), codes
 
     def aim(self, agenda: int) -> Aim:
         if agenda not in self._aims:
-            order, position, _ = self.agendas.values[agenda]
+            order, position, *_ = self.agendas.values[agenda]
             slot, standing = order[position], frozenset(slot.who for slot in order)
             ally = self.game.ally(slot.who, standing)
             targets: Sequence[int | None] = self._targets(slot.who, standing) or [None]
@@ -174,7 +175,7 @@ class Encounter:
         """The next agenda and whether it opens a round. `fell` and `bled` have a bit for each fighter."""
         found = self._afters.get((agenda, fell, bled))
         if found is None:
-            order, position, _ = self.agendas.values[agenda]
+            order, position, *_ = self.agendas.values[agenda]
             rest = tuple(slot for slot in order if not fell >> slot.who & 1)
             done = sum(not fell >> slot.who & 1 for slot in order[: position + 1])
             standing = {slot.who for slot in rest}
@@ -185,7 +186,7 @@ class Encounter:
                 ending = DRAW if heroes_lost and foes_lost else FOES if heroes_lost else HEROES
                 found = self.agendas(Agenda((), 0, ending)), False
             else:
-                found = self.agendas(Agenda(rest, done % len(rest))), done == len(rest)
+                found = self.agendas(Agenda(rest, done % len(rest), opens=done == len(rest))), done == len(rest)
             self._afters[agenda, fell, bled] = found
         return found
 

@@ -55,7 +55,7 @@ def explore(encounter: Encounter, most_steps: int = limits.EXACT_STEPS) -> Explo
     chain = Chain(
         rows,
         ranks=[-1, *(_rank(encounter, state) for state in number.values[1:])],
-        opens=[False, *(agenda.position == 0 for agenda in agendas)],
+        opens=[False, *(agenda.opens for agenda in agendas)],
         left=[0, *(agenda.left for agenda in agendas)],
     )
     return Explored(chain, number.values)

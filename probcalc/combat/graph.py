@@ -24,11 +24,11 @@ def _edges(explored: Explored, state: int) -> Iterator[tuple[int, Fraction]]:
 
 def _name(encounter: Encounter, state: State) -> str:
     round, agenda, codes = state
-    order, position, _ = encounter.agendas.values[agenda]
+    order, position, _, opens = encounter.agendas.values[agenda]
     names = [encounter.fighters[who].name + (f" at {band}" if band else "") for who, band in order]
     names[position] = f"[{names[position]}]"
     when = "" if encounter.steady == 1 else f"round {round}{'+' * (round == encounter.steady)}: "
-    parts = [when + " > ".join(names)]
+    parts = [when + "... > " * (not position and not opens) + " > ".join(names)]
     for who, (fighter, code) in enumerate(zip(encounter.fighters, codes, strict=True)):
         status, wounds = divmod(code, fighter.limit)
         details = ["down"]

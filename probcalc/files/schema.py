@@ -44,10 +44,7 @@ class Place(NamedTuple):
 @cache
 def fields(struct: Any) -> dict[str, tuple[str, Any]]:
     """Each field's name and type, by the form in which keys are compared."""
-    found: dict[str, tuple[str, Any]] = {}
-    for base in reversed(struct.__mro__):
-        found |= {key_form(name): (name, kind) for name, kind in vars(base).get("__annotations__", {}).items()}
-    return {form: field for form, field in found.items() if field[0] in struct.__struct_fields__}
+    return {key_form(field.name): (field.name, field.type) for field in msgspec.structs.fields(struct)}
 
 
 def field_of(struct: Any, key: str, place: Place) -> tuple[str, Any]:

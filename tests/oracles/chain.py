@@ -43,7 +43,8 @@ def targets(game, i, available, left):
         return enemies
     if policy == "weakest":
         return sorted(enemies, key=left)[:1]
-    return ([j for j in enemies if game.people[j]["name"] == policy] + enemies)[:1]
+    named = [j for j in sides(game, i)[1] if game.people[j]["name"] == policy][:1]  # A second one is NAME-2.
+    return ([j for j in named if j in enemies] + enemies)[:1]
 
 
 def play(game, rounds, number=Fraction, first_blood=False, steps=20_000):

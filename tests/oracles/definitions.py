@@ -156,6 +156,20 @@ def wfrp3_files(draw, sizes=((1, 1),), small=False, threshold=6):
     return file | ({"dice": draw(DICE)} if draw(one(False, False, False, True)) else {})
 
 
+@st.composite
+def self_harming_files(draw, sizes):
+    """Wounded NPCs with a card that hurts its user, so that anyone can fall on any turn, its own too."""
+    who = table(
+        {"npc": one(True), "strength": ints(1, 2), "toughness": one(1), "wound_threshold": one(3)}
+        | {"wounds": ints(2, 3), "actions": one(["rash"], ["rash"], ["melee-strike"])},
+        stance=one("R1"),
+        target=TARGET,
+    )
+    rash = [{"successes": 1, "self_wounds": draw(ints(0, 2))}, {"banes": 1, "self_wounds": 2}]
+    file = line_up(draw, sizes, lambda *_: who)
+    return file | {"system": "wfrp3", "rules": {}, "actions": {"rash": {"kind": "melee", "lines": rash}}}
+
+
 CONDITIONS = ["prone", "restrained", "blinded", "stunned", "frightened", "exhausted"]
 WILD_RULES = table(
     wild_die=one(True, True, False),
