@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from probcalc.core.distribution import Distribution, Tail
-    from probcalc.core.numbers import Bounded, Estimate
     from probcalc.errors import InputError, LimitError, ProbcalcError
+    from probcalc.probability.distribution import Distribution, Tail
+    from probcalc.probability.numbers import Bounded, Estimate
     from probcalc.questions.attack import attack
     from probcalc.questions.content import Listing, entries, new, show
     from probcalc.questions.fight import fight
@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 __version__ = "1.0.0"
 
 _HOMES = {
-    "core.distribution": ("Distribution", "Tail"),
-    "core.numbers": ("Bounded", "Estimate"),
+    "probability.distribution": ("Distribution", "Tail"),
+    "probability.numbers": ("Bounded", "Estimate"),
     "errors": ("InputError", "LimitError", "ProbcalcError"),
     "questions.attack": ("attack",),
     "questions.content": ("Listing", "entries", "new", "show"),

@@ -1,10 +1,46 @@
-"""The errors that probcalc raises on purpose. Each message gives the cause and the cure."""
+"""The errors that probcalc raises on purpose. Each says where, what is wrong, and what to do about it."""
 
+import os
 from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+
+class Place(NamedTuple):
+    """Where a value stands: a file or a flag, and the path of keys or the line within it."""
+
+    source: str
+    path: str = ""
+
+    def __truediv__(self, key: str | int) -> "Place":
+        text = quoted(key).strip('"')
+        return Place(self.source, f"{self.path}.{text}" if self.path else text)
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, self))
+
+    def error(self, problem: str, cure: str) -> "InputError":
+        return InputError(problem, cure, self)
+
+
+# A place, or the name of the file or flag that is one.
+Where = Place | str | os.PathLike[str] | None
 
 
 class ProbcalcError(Exception):
-    """The base of every refusal."""
+    """The base of every refusal. It reads "place: problem; cure", and has each of those as a field.
+
+    `context` names the larger work, such as a row of a sweep, in which the refusal came up.
+    """
+
+    def __init__(self, problem: str = "", cure: str = "", place: Where = None, context: str = "") -> None:
+        self.problem, self.cure, self.context = problem, cure, context
+        self.place = place if isinstance(place, Place | None) else Place(os.fspath(place))
+        said = ": ".join(filter(None, (context, str(self.place or ""), str(problem))))
+        super().__init__(f"{said}; {cure}" if cure else said)
+
+    def within(self, context: str) -> Self:
+        """The same refusal, as part of some larger work."""
+        return type(self)(self.problem, self.cure, self.place, ": ".join(filter(None, (context, self.context))))
 
 
 class InputError(ProbcalcError, ValueError):
@@ -15,10 +51,14 @@ class LimitError(ProbcalcError):
     """The question has an answer, but it lies past a stated limit."""
 
 
+class Cancelled(ProbcalcError):
+    """Whoever asked the question called it off."""
+
+
 def missing_extra(extra: str, flag: str) -> InputError:
     return InputError(
-        f'{flag} needs the "{extra}" extra, which is not installed; '
-        f'in the folder that you installed probcalc from, run: pip install ".[{extra}]"'
+        f'{flag} needs the "{extra}" extra, which is not installed',
+        f'in the folder that you installed probcalc from, run: pip install ".[{extra}]"',
     )
 
 

@@ -1,6 +1,6 @@
 """Every stated limit, in one place. `docs/limits.md` explains them."""
 
-from probcalc.errors import LimitError, quoted
+from probcalc.errors import LimitError, Where, quoted
 
 DICE = 400  # in one pool
 FACES = 1000  # on one die
@@ -30,8 +30,8 @@ ROUNDS = 5000  # followed by the bounded method, or by the simulator
 BUDGET = 150_000_000  # states that the bounded method visits, unless raised
 
 
-def enforce(value: int, limit: int, what: str, cure: str) -> None:
+def enforce(value: int, limit: int, what: str, cure: str, place: Where = None) -> None:
     """Refuse `value` if it is past `limit`."""
     if value > limit:
         found = f"{value:,}" if value < 10**15 else quoted(value)
-        raise LimitError(f"{what}: {found} is past the limit of {limit:,}; {cure}")
+        raise LimitError(f"{what}: {found} is past the limit of {limit:,}", cure, place)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.numbers import Bounded, Estimate, Number
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.numbers import Bounded, Estimate, Number
 
 if TYPE_CHECKING:
     import networkx as nx

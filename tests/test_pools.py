@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probcalc import InputError, odds
-from probcalc.core import series
 from probcalc.dice.pool import Die, Face, Pool
+from probcalc.probability import series
 from tests import rollers
 from tests.helpers import rows
 from tests.strategies import pools, written

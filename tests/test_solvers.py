@@ -16,11 +16,11 @@ from probcalc import Bounded, LimitError, fight
 from probcalc.combat import bounded
 from probcalc.combat.exact import solve_exactly
 from probcalc.combat.frontier import Frontier
-from probcalc.core import block, sparse
-from probcalc.core.absorption import Solver
-from probcalc.core.laps import laps
-from probcalc.core.numbers import digits, fraction
-from probcalc.core.scale import common_multiples
+from probcalc.probability import block, sparse
+from probcalc.probability.absorption import Solver
+from probcalc.probability.laps import laps
+from probcalc.probability.numbers import digits, fraction
+from probcalc.probability.scale import common_multiples
 from probcalc.questions.fight import matchup
 from probcalc.questions.loading import load
 from probcalc.systems.wfrp3 import dice, initiative

@@ -29,9 +29,9 @@ def answer(
     layout = {name: flags.pop(name) for name in ("vary", "show", "baseline", "goal")}
     jobs, cluster = flags.pop("jobs"), flags.pop("cluster")
     if as_json and style not in (None, "json"):
-        raise InputError(f"--json and --format {style} ask for different formats; keep one")
+        raise InputError(f"--json and --format {style} ask for different formats", "keep one")
     if cluster is not None and not layout["vary"]:
-        raise InputError("--cluster shares out the rows of a sweep, but nothing varies; add --vary, or leave it out")
+        raise InputError("--cluster shares out the rows of a sweep, but nothing varies", "add --vary, or leave it out")
     style = "json" if as_json else style or "text"
     if picture is not None:
         from probcalc.report import plot

@@ -44,7 +44,7 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
     from probcalc.report.fight import fight_text
 
     if (by_round or export) and is_sweep(flags):
-        raise InputError(f"--{'export' if export else 'by-round'} is for one fight as text or JSON; leave it out")
+        raise InputError(f"--{'export' if export else 'by-round'} is for one fight as text or JSON", "leave it out")
     if export:
         from probcalc.combat.graph import exporter
 

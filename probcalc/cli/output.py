@@ -45,7 +45,7 @@ def show(answer: "Answer", as_json: bool, text: Callable[[], Sequence[str]], by_
 @contextmanager
 def progress(wanted: bool = True) -> Iterator[None]:
     """Show a bar once the work has gone on long enough to need one."""
-    from probcalc.core.progress import watching
+    from probcalc.probability.progress import watching
 
     began = time.monotonic()
     bar: Any = None

@@ -29,7 +29,7 @@ def command(style: str | None, output: str | None, as_json: bool, **flags: Any) 
     from probcalc.report.log import write_log
 
     if as_json and style == "csv":
-        raise InputError("--json and --format csv ask for different formats; keep one")
+        raise InputError("--json and --format csv ask for different formats", "keep one")
     named_json = (output or "").lower().endswith((".json", ".jsonl", ".ndjson"))
     as_json = as_json or style == "jsonl" or (style is None and named_json)
     rows = simulate(**options.with_sides(flags))

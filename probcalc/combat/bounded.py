@@ -12,11 +12,11 @@ from probcalc.combat.encounter import Encounter
 from probcalc.combat.figures import Cost, Figures
 from probcalc.combat.frontier import Frontier, Tally
 from probcalc.combat.game import DRAW, ENDINGS, ENDLESS, FOES, HEROES
-from probcalc.core.distribution import TAIL_PARTS, Distribution, Tail
-from probcalc.core.frozen import FrozenMap
-from probcalc.core.numbers import Bounded, Number
-from probcalc.core.sparse import Floats
 from probcalc.errors import LimitError
+from probcalc.probability.distribution import TAIL_PARTS, Distribution, Tail
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.numbers import Bounded, Number
+from probcalc.probability.sparse import Floats
 
 _UNIT = 2.0**-53  # the relative error of one rounding
 _MOST_PASSES = 10

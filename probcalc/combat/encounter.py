@@ -6,7 +6,7 @@ from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
 from probcalc.combat.game import DRAW, FOES, HEROES, Cast, Change, Fighter, Game, Slot, Start, Turn
-from probcalc.core.weights import Weights
+from probcalc.probability.weights import Weights
 
 T = TypeVar("T", bound=Hashable)
 

@@ -11,15 +11,15 @@ from probcalc.combat.encounter import Encounter, Fall
 from probcalc.combat.explore import HERO_FALLS, Stands, explore, final_marks
 from probcalc.combat.figures import Cost, Figures
 from probcalc.combat.game import DRAW, ENDINGS, ENDLESS, FOES, HEROES
-from probcalc.core import progress
-from probcalc.core.absorption import Absorption, Solver
-from probcalc.core.collector import uncollected
-from probcalc.core.distribution import TAIL_PARTS, Distribution, Tail, finite
-from probcalc.core.frozen import FrozenMap
-from probcalc.core.laps import laps
-from probcalc.core.numbers import fraction
-from probcalc.core.weights import Weights
 from probcalc.errors import LimitError
+from probcalc.probability import progress
+from probcalc.probability.absorption import Absorption, Solver
+from probcalc.probability.collector import uncollected
+from probcalc.probability.distribution import TAIL_PARTS, Distribution, Tail, finite
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.laps import laps
+from probcalc.probability.numbers import fraction
+from probcalc.probability.weights import Weights
 
 # The sizes that take about a second, so that the choice of method never depends on the clock.
 _QUICK_STEPS = 60_000

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from probcalc import limits
 from probcalc.combat.encounter import DOWN, Encounter, Numbering
-from probcalc.core import progress
-from probcalc.core.chain import Chain, Row
+from probcalc.probability import progress
+from probcalc.probability.chain import Chain, Row
 
 HERO_FALLS = "a hero falls"
 

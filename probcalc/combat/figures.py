@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.numbers import Number
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.numbers import Number
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from probcalc import limits
 from probcalc.combat.encounter import DOWN, Aim, Encounter, Numbering
 from probcalc.combat.game import ENDINGS, ENDLESS, Cast
 from probcalc.combat.steps import Steps
-from probcalc.core import progress
-from probcalc.core.sparse import Floats, Ints, Product, compact, compact_rows
+from probcalc.probability import progress
+from probcalc.probability.sparse import Floats, Ints, Product, compact, compact_rows
 
 # A state is a row: each fighter's number, then the agenda, then zeros up to a whole number of words.
 Batch = tuple[Ints, Floats]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from probcalc.core.weights import Weights
+from probcalc.probability.weights import Weights
 
 HEROES, FOES, DRAW, ENDLESS = ENDINGS = ("heroes", "foes", "draw", "endless")
 TARGET_RULES = ("first", "spread", "weakest", "random")

@@ -8,8 +8,8 @@ import networkx as nx
 from probcalc.combat.encounter import DOWN, Encounter
 from probcalc.combat.explore import Explored, State, explore
 from probcalc.combat.game import DRAW, FOES, HEROES
-from probcalc.core.numbers import digits
 from probcalc.errors import InputError
+from probcalc.probability.numbers import digits
 
 _ENDS = (HEROES, FOES, DRAW)
 _END_NAMES = ("heroes win", "foes win", "draw")

@@ -6,7 +6,7 @@ import numpy as np
 
 from probcalc.combat.encounter import DOWN, Encounter, Move
 from probcalc.combat.game import Cast
-from probcalc.core.sparse import Floats, Ints, Step, compact_rows
+from probcalc.probability.sparse import Floats, Ints, Step, compact_rows
 
 # An outcome rarer than this share of the floor is dropped unplayed.
 _NEGLIGIBLE = 1e-3

@@ -62,7 +62,7 @@ class _Parser:
 
     def fail(self, wanted: str, token: str) -> NoReturn:
         found = quoted(token) if token else "the end"
-        raise InputError(f'{self.label}: expected {wanted} but found {found}; write it like "successes>=1"')
+        raise InputError(f"expected {wanted} but found {found}", 'write it like "successes>=1"', self.label)
 
     def either(self, depth: int) -> Test:
         parts = [self.both(depth)]
@@ -77,7 +77,7 @@ class _Parser:
         return parts[0] if len(parts) == 1 else lambda roll: all(part(roll) for part in parts)
 
     def single(self, depth: int) -> Test:
-        limits.enforce(depth, limits.NESTING, f"{self.label}: nesting", "use fewer brackets")
+        limits.enforce(depth, limits.NESTING, "nesting", "use fewer brackets", self.label)
         if self.accept("not"):
             inner = self.single(depth + 1)
             return lambda roll: not inner(roll)
@@ -96,7 +96,7 @@ class _Parser:
             self.fail("the name of a count", word)
         name = next((c for c in self.counts if word in (c, c + "s") or c in (word + "s", word + "es")), None)
         if name is None:
-            raise InputError(f"{self.label}: unknown count {quoted(word)}; {suggest(word, self.counts)}")
+            raise InputError(f"unknown count {quoted(word)}", suggest(word, self.counts), self.label)
         if sign not in _COMPARISONS:
             self.fail("one of >= <= > < == !=", sign)
         if not _NUMBER.fullmatch(number):

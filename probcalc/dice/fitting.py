@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from probcalc.core import series
-from probcalc.core.series import Point
 from probcalc.dice.pool import Count, Die, Pool, project
+from probcalc.probability import series
+from probcalc.probability.series import Point
 
 Array = NDArray[Any]
 

@@ -9,9 +9,9 @@ from typing import Any
 import sympy
 
 from probcalc import limits
-from probcalc.core.series import Factor, Terms
 from probcalc.dice.pool import Count, Die, Pool, project
 from probcalc.errors import InputError
+from probcalc.probability.series import Factor, Terms
 
 N = sympy.Symbol("n", integer=True, nonnegative=True)
 MOST_TERMS = 60  # a closed form is for reading, and sympy is slow
@@ -47,7 +47,7 @@ def power_series(function: Any, variable: Any, length: int) -> tuple[Any, list[A
         own.append(((top[k] if k < len(top) else 0) - known) / bottom[0])
     if own[0] == 0:
         raise InputError(
-            "the die counted by n never rolls a blank, so there is no one closed form; sweep it with --vary"
+            "the die counted by n never rolls a blank, so there is no one closed form", "sweep it with --vary"
         )
     # J. C. P. Miller's recurrence for a power of a series.
     found = [sympy.Poly(1, N, domain="QQ")]
@@ -67,7 +67,7 @@ def success_in_n(rest: Pool, die: Die, count: Count) -> Any:
     values = [point[0] for point, _ in factor.stop + factor.again]
     if min(values) < 0 < max(values):
         raise InputError(
-            f"the {die.name} die both adds and cancels successes, so there is no closed form; sweep it with --vary"
+            f"the {die.name} die both adds and cancels successes, so there is no closed form", "sweep it with --vary"
         )
     z = sympy.Symbol("z")
     helps = min(values) >= 0
@@ -76,7 +76,7 @@ def success_in_n(rest: Pool, die: Die, count: Count) -> Any:
     against, offset = (tuple(-c for c in count), 0) if helps else (count, 1)
     ratios = _ratios(rest, against)
     if ratios and factor.again and any(point[0] for point, _ in factor.again):
-        raise InputError('these dice explode both up and down; take "again" off the faces on one side')
+        raise InputError("these dice explode both up and down", 'take "again" off the faces on one side')
     reach = sum(n * max(p[0] for p, _ in f.stop) for f, n in rest.powers(against))
     head, unknowns = max(0, reach + 1 - offset), sum(ratios.values())
     limits.enforce(head + unknowns, MOST_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary")
@@ -103,7 +103,7 @@ def _ratios(pool: Pool, count: Count) -> Counter[Any]:
         if steps := [(point[0], weight) for point, weight in again if point[0] > 0]:
             if len(steps) > 1 or steps[0][0] > 1:
                 raise InputError(
-                    "a die explodes by more than one at a time, so there is no closed form; sweep n with --vary"
+                    "a die explodes by more than one at a time, so there is no closed form", "sweep n with --vary"
                 )
             ratios[sympy.Rational(steps[0][1], steps[0][1] + sum(weight for _, weight in stop))] += number
     return ratios

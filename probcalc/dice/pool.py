@@ -12,11 +12,11 @@ from struct import Struct
 from typing import NamedTuple
 
 from probcalc import limits
-from probcalc.core import series
-from probcalc.core.cumulative import Leading, leading, running_total
-from probcalc.core.distribution import Distribution, edge, finite, listed
-from probcalc.core.series import Clamp, Factor, Point
-from probcalc.core.weights import Weights
+from probcalc.probability import series
+from probcalc.probability.cumulative import Leading, leading, running_total
+from probcalc.probability.distribution import Distribution, edge, finite, listed
+from probcalc.probability.series import Clamp, Factor, Point
+from probcalc.probability.weights import Weights
 
 # How much each symbol adds to a count: net successes are successes less challenges.
 Count = tuple[int, ...]

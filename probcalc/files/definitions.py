@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from probcalc import limits
-from probcalc.errors import InputError, quoted, suggest
+from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files import toml
-from probcalc.files.schema import Place, Table, convert, tidy
+from probcalc.files.schema import Table, convert, tidy
 from probcalc.files.text import PathName, key_form, read_text, slug, whole_number
 
 T = TypeVar("T")
@@ -99,7 +99,7 @@ class Definitions:
         for name in names:
             if key_form(name) == key_form(key):
                 return name
-        raise (place / key).error(f"unknown key in {self.system}; {suggest(key.casefold(), ['system', *names])}")
+        raise (place / key).error(f"unknown key in {self.system}", suggest(key.casefold(), ["system", *names]))
 
     def add(self, document: Document) -> None:
         root = Place(document.source)
@@ -107,10 +107,10 @@ class Definitions:
         for key, value in document.data.items():
             form = key_form(str(key))
             if form in seen:
-                raise (root / key).error("this is given twice, spelled two ways; keep one")
+                raise (root / key).error("this is given twice, spelled two ways", "keep one")
             seen.add(form)
             if form == "format" and whole_number(value) != FORMAT:
-                raise (root / key).error(f"{quoted(value)} is not a format that this release reads; upgrade probcalc")
+                raise (root / key).error(f"{quoted(value)} is not a format that this release reads", "upgrade probcalc")
             if form in ("system", "format"):
                 continue
             part = self.part(str(key), root)
@@ -119,7 +119,7 @@ class Definitions:
             elif isinstance(value, Mapping):
                 self._add_entries(part, value, root / part)
             else:
-                raise (root / part).error(f"this must hold tables; write [{part}.NAME] above each one")
+                raise (root / part).error("this must hold tables", f"write [{part}.NAME] above each one")
         self._built.clear()
 
     def update(self, table: str, data: Mapping[str, Any], source: str) -> None:
@@ -133,9 +133,9 @@ class Definitions:
         for key, data in entries.items():
             name = str(key).strip()
             if not slug(name) or not name.replace("\xa0", " ").isprintable() or len(name) > 100:
-                raise (place / name).error("a name needs 1 to 100 printable characters; rename it")
+                raise (place / name).error("a name needs 1 to 100 printable characters", "rename it")
             if slug(name) in seen:
-                raise (place / name).error("this name is given twice, spelled two ways; rename one")
+                raise (place / name).error("this name is given twice, spelled two ways", "rename one")
             seen.add(slug(name))
             # The built-ins are tidy already, and tidying them all would slow every command.
             clean = data if place.source == BUILT_IN else tidy(data, self.schema.sections[section], place / name)
@@ -157,11 +157,10 @@ class Definitions:
     def layer(self, section: str, name: str, asker: Place | None = None) -> Layer:
         entries = self.sections.get(section, {})
         if slug(name) not in entries:
-            problem = f"nothing in {self.system} {section} is named {quoted(name)}; "
-            problem += suggest(name, self.names(section))
-            if section == "combatants" and not problem.endswith("?"):
-                problem += "; or add -f FILE or --system"
-            raise asker.error(problem) if asker else InputError(problem)
+            cure = suggest(name, self.names(section))
+            if section == "combatants" and not cure.endswith("?"):
+                cure += "; or add -f FILE or --system"
+            raise InputError(f"nothing in {self.system} {section} is named {quoted(name)}", cure, asker)
         return entries[slug(name)]
 
     def place(self, part: str, name: str | None = None) -> Place:
@@ -178,9 +177,9 @@ class Definitions:
             parent = last.below if slug(base) == slug(last.name) and last.below else self.layer(section, base, place)
             if any(parent is layer for layer in chain):
                 cycle = " -> ".join(layer.name for layer in [*chain, parent])
-                raise place.error(f"{cycle} is a cycle; remove one based_on")
+                raise place.error(f"{cycle} is a cycle", "remove one based_on")
             chain.append(parent)
-            limits.enforce(len(chain) - 1, limits.NESTING, f"{place}: nesting", "base it on fewer entries")
+            limits.enforce(len(chain) - 1, limits.NESTING, "nesting", "base it on fewer entries", place)
         result: dict[str, Any] = {}
         for layer in reversed(chain):
             # A description fits only the entry that gives it.

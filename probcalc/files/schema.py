@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
 from probcalc import limits
-from probcalc.errors import InputError, LimitError, quoted, suggest
-from probcalc.files.text import flag, key_form, number_cure, slug, whole_number
+from probcalc.errors import LimitError, Place, quoted, suggest
+from probcalc.files.text import flag, key_form, slug, whole_number, why_not_whole
 
 T = TypeVar("T")
 
@@ -24,23 +24,6 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
     """The base of everything that a file can define."""
 
 
-class Place(NamedTuple):
-    """Where a value stands, for messages."""
-
-    source: str
-    path: str = ""
-
-    def __truediv__(self, key: str | int) -> "Place":
-        text = quoted(key).strip('"')
-        return Place(self.source, f"{self.path}.{text}" if self.path else text)
-
-    def __str__(self) -> str:
-        return ": ".join(filter(None, self))
-
-    def error(self, problem: str) -> InputError:
-        return InputError(f"{self}: {problem}")
-
-
 @cache
 def fields(struct: Any) -> dict[str, tuple[str, Any]]:
     """Each field's name and type, by the form in which keys are compared."""
@@ -50,7 +33,7 @@ def fields(struct: Any) -> dict[str, tuple[str, Any]]:
 def field_of(struct: Any, key: str, place: Place) -> tuple[str, Any]:
     known = fields(struct)
     if key_form(key) not in known:
-        raise (place / key).error(f"unknown key; {suggest(key.casefold(), [name for name, _ in known.values()])}")
+        raise (place / key).error("unknown key", suggest(key.casefold(), [name for name, _ in known.values()]))
     return known[key_form(key)]
 
 
@@ -100,9 +83,9 @@ def tidy(value: Any, kind: Any, place: Place) -> Any:
         else:
             wanted.append("text in quotes")
     if wanted == ["a whole number"]:
-        raise place.error(f"{quoted(value)} {number_cure(value)}")
+        raise place.error(*why_not_whole(value))
     choices = " or ".join(filter(None, [", ".join(wanted[:-1]), wanted[-1]]))
-    raise place.error(f"{quoted(value)} is not allowed; use {choices}")
+    raise place.error(f"{quoted(value)} is not allowed", f"use {choices}")
 
 
 def _preference(option: Any) -> int:
@@ -113,9 +96,9 @@ def _in_range(number: int, kind: Any, place: Place) -> int:
     if get_origin(kind) is Annotated:
         meta = get_args(kind)[1]
         if number > meta.le >= limits.SYMBOLS:
-            raise LimitError(f"{place}: {quoted(number)} is past the limit of {meta.le:,}; use a smaller number")
+            raise LimitError(f"{quoted(number)} is past the limit of {meta.le:,}", "use a smaller number", place)
         if not meta.ge <= number <= meta.le:
-            raise place.error(f"{quoted(number)} is out of range; use {meta.ge} to {meta.le}")
+            raise place.error(f"{quoted(number)} is out of range", f"use {meta.ge} to {meta.le}")
     return number
 
 
@@ -127,7 +110,7 @@ def _tidy_table(table: Mapping[Any, Any], kind: Any, place: Place) -> dict[str, 
         else:
             name, inner = snake(str(key)), get_args(kind)[1]
         if name in result:
-            raise (place / key).error(f'this is "{name}" again, spelled another way; keep one')
+            raise (place / key).error(f'this is "{name}" again, spelled another way', "keep one")
         result[name] = tidy(value, inner, place / name)
     return result
 
@@ -147,5 +130,5 @@ def convert(data: Mapping[str, Any], struct: type[T], place: Place) -> T:
         for key in re.findall(r"\w+", path):
             place /= key
         if missing := re.fullmatch(r"Object missing required field `(\w+)`", problem):
-            raise (place / missing[1]).error(f"missing; add {missing[1]} = ...") from None
-        raise place.error(problem) from None
+            raise (place / missing[1]).error("missing", f"add {missing[1]} = ...") from None
+        raise place.error(problem, "check that value") from None

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, get_args, get_origin
 
 from probcalc import limits
-from probcalc.errors import InputError, quoted
+from probcalc.errors import InputError, Place, quoted
 from probcalc.files import toml
 from probcalc.files.definitions import BUILT_IN, Definitions
-from probcalc.files.schema import Place, field_of, is_struct, options, snake, tidy
+from probcalc.files.schema import field_of, is_struct, options, snake, tidy
 
 Settings = Mapping[str, Any] | Iterable[str]
 
@@ -28,7 +28,7 @@ def pairs(settings: Settings | None) -> list[tuple[str, Any]]:
         limits.enforce(len(text), limits.TEXT, "characters in --set", "put it in a file")
         key, equals, value = text.partition("=")
         if not equals:
-            raise InputError(f"--set {quoted(text)} has no value; write KEY=VALUE, {_EXAMPLE}")
+            raise InputError(f"--set {quoted(text)} has no value", f"write KEY=VALUE, {_EXAMPLE}")
         found.append((key, toml.parse_value(value)))
     return found
 
@@ -37,11 +37,11 @@ def apply(definitions: Definitions, key: str, value: Any) -> None:
     path = [inside or bare.strip() for inside, bare in _KEY.findall(key)]
     root = Place(_SOURCE)
     if path and path[0].casefold() == "system":
-        raise InputError("--set cannot change the system; use --system")
+        raise InputError("--set cannot change the system", "use --system")
     part = definitions.part(path[0], root) if path else ""
     schema = definitions.schema
     if len(path) < (2 if part in schema.tables else 3):
-        raise InputError(f"--set {quoted(key)} is not a whole key; write one {_EXAMPLE}")
+        raise InputError(f"--set {quoted(key)} is not a whole key", f"write one {_EXAMPLE}")
     if part in schema.tables:
         layer = definitions.tables.get(part)
         changed = _changed(dict(layer.data) if layer else {}, schema.tables[part], path[1:], value, root / part)
@@ -80,8 +80,8 @@ def _with(old: Any, kind: Any, path: list[str], value: Any, place: Place) -> Any
             items = list(old or [])
             if path[0] not in map(str, range(len(items))):
                 cure = f"use 0 to {len(items) - 1}" if items else "set the whole list"
-                raise (place / path[0]).error(f"the list has no such item; {cure}")
+                raise (place / path[0]).error("the list has no such item", cure)
             index = int(path[0])
             items[index] = _with(items[index], get_args(option)[0], path[1:], value, place / index)
             return items
-    raise (place / path[0]).error(f"{place.path} has no keys of its own; set it directly")
+    raise (place / path[0]).error(f"{place.path} has no keys of its own", "set it directly")

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from probcalc import limits
-from probcalc.errors import InputError
+from probcalc.errors import InputError, quoted
 
 PathName = str | os.PathLike[str]
 
@@ -52,7 +52,7 @@ def decode(data: bytes, label: str) -> str:
             return data.decode(encoding)
         except UnicodeDecodeError:
             continue
-    raise InputError(f"{label}: this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", "save it as UTF-8", label)
 
 
 @contextmanager
@@ -60,24 +60,24 @@ def opening(path: PathName, verb: str = "read") -> Iterator[None]:
     """Turn the system's errors about a file into ours."""
     name = os.fspath(path)
     if "\0" in name or not name:
-        raise InputError(f"{name!r} is not a file name; give a path such as party.toml")
+        raise InputError(f"{name!r} is not a file name", "give a path such as party.toml")
     try:
         yield
     except BrokenPipeError:
         raise
     except FileNotFoundError:
         missing = "no such file" if verb == "read" else "its folder does not exist"
-        raise InputError(f"{name}: {missing}; check the name and the folder") from None
+        raise InputError(missing, "check the name and the folder", name) from None
     except (OSError, UnicodeEncodeError) as error:
         reason = getattr(error, "strerror", None) or "bad name"
-        raise InputError(f"{name}: cannot {verb} it ({reason}); name a file that you may {verb}") from None
+        raise InputError(f"cannot {verb} it ({reason})", f"name a file that you may {verb}", name) from None
 
 
 def read_text(path: PathName) -> str:
     with opening(path), open(path, "rb") as file:
         data = file.read(limits.FILE_BYTES + 1)
         size = max(len(data), os.fstat(file.fileno()).st_size)
-    limits.enforce(size, limits.FILE_BYTES, f"{os.fspath(path)}: bytes in the file", "split it up")
+    limits.enforce(size, limits.FILE_BYTES, "bytes in the file", "split it up", os.fspath(path))
     return decode(data, os.fspath(path))
 
 
@@ -142,11 +142,11 @@ def whole_number(value: object) -> int | None:
     return None
 
 
-def number_cure(value: object) -> str:
-    """Why `whole_number` refused a value."""
+def why_not_whole(value: object) -> tuple[str, str]:
+    """The problem with a value that `whole_number` refused, and its cure."""
     if isinstance(value, str) and _GROUPED.fullmatch(value.strip()):
-        return "could have a decimal mark or a thousands mark; write it as plain digits"
-    return "is not a whole number; write one such as 3"
+        return f"{quoted(value)} could have a decimal mark or a thousands mark", "write it as plain digits"
+    return f"{quoted(value)} is not a whole number", "write one such as 3"
 
 
 def flag(value: object) -> bool | None:

@@ -5,7 +5,7 @@ import tomllib
 from typing import Any
 
 from probcalc import limits
-from probcalc.errors import InputError, LimitError, quoted
+from probcalc.errors import InputError, LimitError, Place, quoted
 
 _STRINGS = r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*'''
 _WORDS = r"[^\W\d][\w-]*(?:[ ][\w-]+)*"
@@ -34,17 +34,17 @@ def parse(text: str, label: str) -> dict[str, Any]:
         except tomllib.TOMLDecodeError:
             data = tomllib.loads(_SLIPS.sub(_mend, text))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(_explain(str(error), text, label)) from None
+        raise _explained(str(error), text, label) from None
     except RecursionError:
-        raise LimitError(f"{label}: nesting is past the limit of {limits.NESTING}; flatten it") from None
+        raise LimitError(f"nesting is past the limit of {limits.NESTING}", "flatten it", label) from None
     except ValueError:
-        raise InputError(f"{label}: a number has thousands of digits; use a smaller one") from None
+        raise InputError("a number has thousands of digits", "use a smaller one", label) from None
     check_depth(data, label)
     return data
 
 
 def check_depth(value: object, label: str, depth: int = 0) -> None:
-    limits.enforce(depth, limits.NESTING, f"{label}: nesting", "flatten it")
+    limits.enforce(depth, limits.NESTING, "nesting", "flatten it", label)
     if isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             check_depth(item, label, depth + 1)
@@ -59,14 +59,16 @@ def _mend(found: re.Match[str]) -> str:
     return f'"{found["curly"] or found["comma"] or found["word"] or ""}"'
 
 
-def _explain(message: str, text: str, label: str) -> str:
+def _explained(message: str, text: str, label: str) -> InputError:
     lines = text.rstrip("\n").split("\n")
     place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", message)
     number = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
     cause = message[: place.start()] if place else message
     twice = "twice" in cause or "overwrite" in cause or "Duplicate" in cause
     cure = "give each key and table once" if twice else 'write key = value, with text in "quotes" and # before notes'
-    return f"{label}: line {number}: {quoted(lines[number - 1].strip())} is not TOML ({cause[:80]}); {cure}"
+    return InputError(
+        f"{quoted(lines[number - 1].strip())} is not TOML ({cause[:80]})", cure, Place(label, f"line {number}")
+    )
 
 
 def parse_value(text: str) -> Any:
@@ -76,5 +78,5 @@ def parse_value(text: str) -> Any:
         return text
     data = parse(f"value = {text}", quoted(text))
     if len(data) > 1:
-        raise InputError(f"{quoted(text)} holds more than one value; give one")
+        raise InputError(f"{quoted(text)} holds more than one value", "give one")
     return data["value"]

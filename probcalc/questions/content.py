@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from probcalc import systems
-from probcalc.core.frozen import FrozenMap
 from probcalc.errors import InputError, quoted, suggest
 from probcalc.files.definitions import Definitions
 from probcalc.files.settings import Settings
+from probcalc.probability.frozen import FrozenMap
 from probcalc.questions.loading import Files, load, packaged
 from probcalc.results import Answer
 
@@ -49,7 +49,7 @@ def show(name: str, *, system: str | None = None, file: Files = None, set: Setti
     sections = [section for section in found.schema.sections if found.has(section, name)]
     if not sections:
         known = [known for section in found.schema.sections for known in found.names(section)]
-        raise InputError(f"nothing in {found.system} is named {quoted(name)}; {suggest(name, known)}")
+        raise InputError(f"nothing in {found.system} is named {quoted(name)}", suggest(name, known))
     listed = tuple(_definition(found, section, name) for section in sections)
     return Listing(system=found.system, assumptions=FrozenMap(), entries=listed)
 

@@ -11,8 +11,8 @@ from scipy.special import betaincinv
 from probcalc.combat.encounter import DOWN, Encounter
 from probcalc.combat.game import ENDLESS
 from probcalc.combat.play import Player
-from probcalc.core import progress
-from probcalc.core.numbers import Estimate
+from probcalc.probability import progress
+from probcalc.probability.numbers import Estimate
 from probcalc.results import CombatantEstimate, FightEstimate
 
 _SEED = 1

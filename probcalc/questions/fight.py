@@ -11,12 +11,12 @@ from probcalc.combat.encounter import Encounter
 from probcalc.combat.exact import solve_exactly
 from probcalc.combat.figures import Figures
 from probcalc.combat.game import FOES, HEROES
-from probcalc.core.frozen import FrozenMap
-from probcalc.core.numbers import Bounded
-from probcalc.errors import InputError, LimitError, quoted
+from probcalc.errors import InputError, LimitError, Place, quoted
 from probcalc.files.definitions import Definitions, Source, documents
-from probcalc.files.schema import Place, tidy
+from probcalc.files.schema import tidy
 from probcalc.files.settings import Settings
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.numbers import Bounded
 from probcalc.questions.loading import Files, load
 from probcalc.results import Combatant, Fight
 from probcalc.systems import sides
@@ -55,13 +55,13 @@ class Method:
     def __post_init__(self) -> None:
         if self.exact and (self.tolerance is not None or self.budget is not None):
             other = "--budget" if self.tolerance is None else "--tolerance"
-            raise InputError(f"--exact and {other} ask for different methods; keep one")
+            raise InputError(f"--exact and {other} ask for different methods", "keep one")
         if self.tolerance is not None and not 0 < self.tolerance < 1:
-            raise InputError(f"--tolerance: {self.tolerance} is not between 0 and 1; use one such as 1e-6")
+            raise InputError(f"{self.tolerance} is not between 0 and 1", "use one such as 1e-6", "--tolerance")
         if self.tolerance is not None and self.tolerance < _FINEST:
-            raise LimitError(f"--tolerance: {self.tolerance} is past the limit of {_FINEST}; use --exact")
+            raise LimitError(f"{self.tolerance} is past the limit of {_FINEST}", "use --exact", "--tolerance")
         if self.budget is not None and self.budget < 1:
-            raise InputError(f"--budget: {self.budget} is not a number of states; use one such as 500000000")
+            raise InputError(f"{self.budget} is not a number of states", "use one such as 500000000", "--budget")
 
 
 def fight(
@@ -94,12 +94,12 @@ def sides_or_file(
     """One argument is a file, and two are the sides."""
     if foes is not None:
         if not isinstance(first, str | list | tuple):
-            raise InputError('there are foes but no heroes; name both sides, such as soldier "2 orc"')
+            raise InputError("there are foes but no heroes", 'name both sides, such as soldier "2 orc"')
         return (first, foes), file
     if first is None:
         return None, file
     if isinstance(first, str) and not os.path.lexists(first) and "." not in first and os.sep not in first:
-        raise InputError(f"{quoted(first)} is no file, and a fight needs two sides; give a file, or HEROES and FOES")
+        raise InputError(f"{quoted(first)} is no file, and a fight needs two sides", "give a file, or HEROES and FOES")
     return None, [*documents(first), *documents(file)]
 
 

@@ -44,7 +44,7 @@ def load(file: Files = None, system: str | None = None, set: Settings | None = N
             claims.append((document.source, systems.system_name(named, f"{document.source}: system")))
     for source, name in claims:
         if name != claims[0][1]:
-            raise InputError(f"{source} is for {name}, but {claims[0][0]} says {claims[0][1]}; use one system")
+            raise InputError(f"{source} is for {name}, but {claims[0][0]} says {claims[0][1]}", "use one system")
     definitions = _built_in(claims[0][1] if claims else systems.NAMES[0]).copy()
     for document in files:
         definitions.add(document)

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any, TypedDict, Unpack
 
 from probcalc import systems
-from probcalc.core.frozen import FrozenMap
 from probcalc.dice.condition import parse_condition
 from probcalc.errors import InputError, quoted
 from probcalc.files.settings import Settings
+from probcalc.probability.frozen import FrozenMap
 from probcalc.questions.loading import Files, load
 from probcalc.results import Formula, Odds
 from probcalc.systems.interface import Check, Request
@@ -68,7 +68,7 @@ def odds(
 def chance_where(check: Check, where: str | None, given: str | None) -> Fraction | None:
     if where is None:
         if given is not None:
-            raise InputError('--given conditions --where, but there is none; add one such as --where "boons>=2"')
+            raise InputError("--given conditions --where, but there is none", 'add one such as --where "boons>=2"')
         return None
     conditions = [parse_condition(where, check.counts)]
     if given is not None:
@@ -81,7 +81,7 @@ def chance_where(check: Check, where: str | None, given: str | None) -> Fraction
     truths = joint.map(lambda point: tuple(c.holds(dict(zip(numbers, point, strict=True))) for c in conditions))
     possible = truths.chance(lambda truth: all(truth[1:]))
     if not possible:
-        raise InputError(f"--given {quoted(given)} cannot happen with this pool; change it, or leave it out")
+        raise InputError(f"--given {quoted(given)} cannot happen with this pool", "change it, or leave it out")
     return truths.chance(all) / possible
 
 

@@ -6,8 +6,8 @@ from typing import Unpack
 
 from probcalc import limits
 from probcalc.combat.play import Player
-from probcalc.core import progress
 from probcalc.errors import InputError, LimitError
+from probcalc.probability import progress
 from probcalc.questions.subject import Subject, SubjectOptions, subject
 
 Row = Mapping[str, int | str]
@@ -20,7 +20,7 @@ def simulate(*, n: int = 10_000, seed: int | None = None, **options: Unpack[Subj
     ['hit', 'wounds', 'criticals']
     """
     if n < 1:
-        raise InputError(f"-n: {n} is not a number of trials; use 1 or more")
+        raise InputError(f"{n} is not a number of trials", "use 1 or more", "-n")
     # Random ignores the sign of a number, but not of text.
     trial = _trial(subject(options), Random(seed if seed is None or seed >= 0 else str(seed)))
 
@@ -40,11 +40,13 @@ def _trial(chosen: Subject, random: Random) -> Callable[[], Row]:
         def fight() -> Row:
             played = player.play()
             if played.ending is None:
-                raise LimitError(f"a fight outlasted the limit of {limits.ROUNDS:,} rounds; use probcalc fight --exact")
+                raise LimitError(
+                    f"a fight outlasted the limit of {limits.ROUNDS:,} rounds", "use probcalc fight --exact"
+                )
             return {"winner": played.ending, "rounds": played.rounds}
 
         return fight
     if chosen.attack is None and chosen.request.pool is None:
-        raise InputError("there is nothing to simulate; give --pool POOL, --attack ATTACKER TARGET or --fight FILE")
+        raise InputError("there is nothing to simulate", "give --pool POOL, --attack ATTACKER TARGET or --fight FILE")
     dice = chosen.strike() if chosen.attack else chosen.system.check(chosen.definitions, chosen.request)
     return lambda: dice.roll(random)

@@ -51,7 +51,7 @@ class Subject:
 def subject(options: SubjectOptions) -> Subject:
     asked = [f"--{kind}" for kind in ("pool", "attack", "fight") if options.get(kind) is not None]
     if len(asked) > 1:
-        raise InputError(f"{' and '.join(asked)} are different things to log; keep one")
+        raise InputError(f"{' and '.join(asked)} are different things to log", "keep one")
     kind = asked[0] if asked else "--pool"
     for flag, needs in (
         ("action", "--attack"),
@@ -61,10 +61,10 @@ def subject(options: SubjectOptions) -> Subject:
         ("disadvantage", "--pool"),
     ):
         if options.get(flag) and kind != needs:
-            raise InputError(f"--{flag} goes with {needs}; leave it out")
+            raise InputError(f"--{flag} goes with {needs}", "leave it out")
     attack, fight, files, named = options.get("attack"), options.get("fight"), options.get("file"), None
     if attack is not None and (isinstance(attack, str) or len(attack) != 2):
-        raise InputError('an attack needs an attacker and a target; give both, such as ("soldier", "orc")')
+        raise InputError("an attack needs an attacker and a target", 'give both, such as ("soldier", "orc")')
     if fight is not None:
         first: Any = fight
         heroes, foes = first if type(fight) in (tuple, list) and len(first) == 2 else (first, None)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from probcalc.core.numbers import Bounded, Number, digits
+from probcalc.probability.numbers import Bounded, Number, digits
 from probcalc.report.digits import rounded
 from probcalc.sweeps.result import Label, Row, Sweep
 

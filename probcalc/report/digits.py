@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from probcalc.core.numbers import Bounded, Estimate, Number, digits
+from probcalc.probability.numbers import Bounded, Estimate, Number, digits
 
 _SHORT_FRACTION = 10**9
 

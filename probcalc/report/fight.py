@@ -1,6 +1,6 @@
 """A fight as text."""
 
-from probcalc.core.numbers import Bounded
+from probcalc.probability.numbers import Bounded
 from probcalc.report.digits import decimal, interval, percent
 from probcalc.report.layout import bars, chances, columns, footer, mean, paragraph
 from probcalc.results import Fight, FightEstimate

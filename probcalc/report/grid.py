@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from probcalc.core.numbers import Bounded
+from probcalc.probability.numbers import Bounded
 from probcalc.report.digits import decimal, percent
 from probcalc.sweeps.figures import is_chance
 from probcalc.sweeps.result import Row, Sweep

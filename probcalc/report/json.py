@@ -6,8 +6,8 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from typing import Any
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.numbers import Bounded, digits
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.numbers import Bounded, digits
 from probcalc.results import Answer, Fight, Formula
 
 FORMAT = 1

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.numbers import Bounded, Number
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.numbers import Bounded, Number
 from probcalc.report.digits import decimal, exactly, percent
 from probcalc.results import Answer
 

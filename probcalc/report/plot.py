@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.numbers import Bounded, Number
 from probcalc.errors import InputError, missing_extra
 from probcalc.files.text import PathName, check_folder, replacing
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.numbers import Bounded, Number
 from probcalc.report.digits import percent
 from probcalc.report.fight import sides
 from probcalc.report.grid import cell, remarks, shown
@@ -34,9 +34,9 @@ def prepare(path: PathName, keys: int = 0) -> str:
     """Refuse now what could not be drawn later. Returns the format."""
     suffix = str(path).rpartition(".")[2].lower()
     if suffix not in ("png", "svg"):
-        raise InputError(f"{path}: cannot tell the format of the plot; end the name with .png or .svg")
+        raise InputError("cannot tell the format of the plot", "end the name with .png or .svg", path)
     if keys > 2:
-        raise InputError(f"--plot draws one or two varied keys, not {keys}; vary fewer, or leave it out")
+        raise InputError(f"--plot draws one or two varied keys, not {keys}", "vary fewer, or leave it out")
     check_folder(path)
     try:
         import matplotlib  # noqa: F401
@@ -79,7 +79,7 @@ def _draw(figure: Any, answer: Answer) -> tuple[str, list[str]]:
         notes += ["Diamonds are simulated estimates."] * bool(answer.estimate)
         return f"{sides(answer)}: heroes win {percent(answer.heroes)}", notes
     if not isinstance(answer, Sweep) or not answer.vary:
-        raise InputError("there is nothing to plot here; plot the odds, an attack, a fight, or a sweep with --vary")
+        raise InputError("there is nothing to plot here", "plot the odds, an attack, a fight, or a sweep with --vary")
     (_lines if len(answer.vary) == 1 else _heat_map)(figure, answer)
     return title(answer), remarks(replace(answer, baseline=None))
 

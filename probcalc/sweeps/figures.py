@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.numbers import Bounded, Estimate, Number
 from probcalc.errors import InputError, quoted, suggest
 from probcalc.files.text import slug, whole_number
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.numbers import Bounded, Estimate, Number
 from probcalc.questions.fight import solve
 from probcalc.questions.odds import chance_where
 from probcalc.results import Answer, Fight
@@ -100,14 +100,14 @@ def _figure(name: str, top: Callable[[str], Any], question: Question) -> Number 
     elif isinstance(value, Fraction | Bounded) and not path:
         return value
     known = [*usual(question), *["combatants.NAME.falls"] * (question.kind == "fight")]
-    raise InputError(f"{quoted(name)} is not a figure of this {question.kind}; {suggest(name, known)}")
+    raise InputError(f"{quoted(name)} is not a figure of this {question.kind}", suggest(name, known))
 
 
 def _combatant(combatants: Sequence[Any], key: str, figure: str) -> int:
     for number, combatant in enumerate(combatants):
         if key == str(number) or slug(key) == slug(combatant.name):
             return number
-    raise InputError(f"{quoted(figure)}: nobody here is {quoted(key)}; {suggest(key, [c.name for c in combatants])}")
+    raise InputError(f"nobody here is {quoted(key)}", suggest(key, [c.name for c in combatants]), quoted(figure))
 
 
 def _row(distribution: Distribution, kind: str, row: int) -> Number:

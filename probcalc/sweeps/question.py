@@ -8,10 +8,10 @@ from msgspec import Meta
 
 from probcalc import limits, systems
 from probcalc.combat.game import FOES, HEROES
-from probcalc.errors import InputError, quoted, suggest
+from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import Place, snake, tidy
 from probcalc.files.schema import fields as keys_of
+from probcalc.files.schema import snake, tidy
 from probcalc.files.text import key_form, slug, whole_number
 from probcalc.questions.fight import Matchup, Method, matchup
 from probcalc.questions.loading import changed
@@ -58,7 +58,7 @@ class Question:
                 arguments |= change
             elif kind == "die":
                 if change[0] in dict(arguments.get("dice", ())):
-                    raise InputError(f"--vary {key}: the {change[0]} dice are given twice; give them once")
+                    raise InputError(f"the {change[0]} dice are given twice", "give them once", f"--vary {key}")
                 arguments["dice"] = (*arguments.get("dice", ()), change)
             elif kind == "number":
                 numbers.append(change)
@@ -84,7 +84,7 @@ class Question:
             return "number", (side, who, tidy(value, _Number, place))
         if not rest:
             whole = " or ".join(self._ending_in(key))
-            raise place.error("unknown key; " + (f"did you mean {whole}?" if whole else suggest(key, self._keys())))
+            raise place.error("unknown key", f"did you mean {whole}?" if whole else suggest(key, self._keys()))
         return "setting", value
 
     def _die(self, word: str) -> str | None:
@@ -113,7 +113,7 @@ class Question:
     def strike(self) -> Strike:
         attacker, target = self.arguments.get("attacker"), self.arguments.get("target")
         if attacker is None or target is None:
-            raise InputError("an attack needs an attacker and a target; name both")
+            raise InputError("an attack needs an attacker and a target", "name both")
         return self.system.strike(self.definitions, attacker, target, self.arguments.get("action"))
 
     def matchup(self) -> Matchup:
@@ -145,7 +145,7 @@ def _numbered(fight: Matchup, side: str, who: str, number: int) -> Matchup:
         side = HEROES if slug(who) in map(slug, fight.heroes) and slug(who) not in map(slug, fight.foes) else FOES
     entries: tuple[str, ...] = getattr(fight, side)
     if not who and len(set(entries)) != 1:
-        raise InputError(f"--vary {side}: they are not all of one kind; name one, as in {side}.NAME=1..4")
+        raise InputError("they are not all of one kind", f"name one, as in {side}.NAME=1..4", f"--vary {side}")
     entry = fight.definitions.layer("combatants", who, Place(f"--vary {quoted(who)}")).name if who else entries[0]
     others = [other for other in entries if other != entry]
     first = entries.index(entry) if entry in entries else len(entries)

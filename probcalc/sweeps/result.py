@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from probcalc.core.numbers import Bounded, Estimate, Number
+from probcalc.probability.numbers import Bounded, Estimate, Number
 from probcalc.results import UNLISTED, Answer
 
 Label = int | str

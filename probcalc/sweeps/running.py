@@ -8,9 +8,9 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from probcalc.core import progress
-from probcalc.core.collector import uncollected
 from probcalc.errors import InputError, LimitError, ProbcalcError, missing_extra
+from probcalc.probability import progress
+from probcalc.probability.collector import uncollected
 from probcalc.sweeps.figures import Worked, work
 from probcalc.sweeps.question import Question
 
@@ -26,7 +26,7 @@ def naming(row: str) -> Iterator[None]:
     try:
         yield
     except ProbcalcError as error:
-        raise type(error)(f"with {row}: {error}" if row else str(error)) from None
+        raise error.within(row and f"with {row}") from None
 
 
 def _batch(question: Question, names: Sequence[str], tasks: Sequence[Task]) -> list[Worked]:
@@ -60,7 +60,7 @@ def run(
                         progress.report("")
                     found += futures[number].result() if futures else _batch(question, names, batch)
         except BrokenExecutor:
-            raise LimitError("a worker was stopped, most likely for lack of memory; use fewer --jobs") from None
+            raise LimitError("a worker was stopped, most likely for lack of memory", "use fewer --jobs") from None
         finally:
             for future in futures:
                 future.cancel()
@@ -104,9 +104,9 @@ def chosen(jobs: int | None, executor: Executor | None, cluster: str | None) -> 
         name for name, value in (("--jobs", jobs), ("executor", executor), ("--cluster", cluster)) if value is not None
     ]
     if len(given) > 1:
-        raise InputError(f"{' and '.join(given)} each say where the rows run; keep one")
+        raise InputError(f"{' and '.join(given)} each say where the rows run", "keep one")
     if jobs is not None and not 1 <= jobs <= 256:
-        raise InputError(f"--jobs: {jobs} is not a number of processes; use 1 to 256")
+        raise InputError(f"{jobs} is not a number of processes", "use 1 to 256", "--jobs")
     if cluster is None:
         yield executor
         return
@@ -119,6 +119,8 @@ def chosen(jobs: int | None, executor: Executor | None, cluster: str | None) -> 
             raise ValueError("the address is empty")
         client = Client(cluster, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"--cluster {cluster}: cannot reach a Dask scheduler ({error}); check the address") from None
+        raise InputError(
+            f"cannot reach a Dask scheduler ({error})", "check the address", f"--cluster {cluster}"
+        ) from None
     with client:
         yield client.get_executor(pure=False)

@@ -9,12 +9,12 @@ from itertools import product
 from typing import Any
 
 from probcalc import limits
-from probcalc.core.collector import uncollected
-from probcalc.core.frozen import FrozenMap
-from probcalc.core.numbers import Bounded, Number
 from probcalc.errors import InputError, ProbcalcError, quoted, suggest
 from probcalc.files.settings import Settings
 from probcalc.files.text import key_form, slug
+from probcalc.probability.collector import uncollected
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.numbers import Bounded, Number
 from probcalc.questions.fight import sides_or_file
 from probcalc.questions.loading import Files, load
 from probcalc.sweeps import running, values
@@ -53,7 +53,9 @@ def sweep(
     [Fraction(1, 2), Fraction(3, 4)]
     """
     if question not in _KINDS or len(subjects) > len(_KINDS[question][0]):
-        raise InputError(f'cannot sweep {quoted(question)} with those arguments; use one like sweep("odds", "3B", ...)')
+        raise InputError(
+            f"cannot sweep {quoted(question)} with those arguments", 'use one like sweep("odds", "3B", ...)'
+        )
     arguments |= dict(zip(_KINDS[question][0], subjects, strict=False))
     if question == "fight" and arguments.get("foes") is None:
         _, file = sides_or_file(arguments.pop("heroes", None), None, file)
@@ -75,10 +77,10 @@ def swept(
 ) -> Sweep:
     keys = [axis.name for axis in axes]
     if len(set(map(slug, keys))) < len(keys):
-        raise InputError("--vary has one key twice; give each once")
+        raise InputError("--vary has one key twice", "give each once")
     if not axes and (goal is not None or baseline not in (None, False)):
         raise InputError(
-            f"--{'baseline' if goal is None else 'goal'} compares rows, but nothing varies; add --vary KEY=VALUES"
+            f"--{'baseline' if goal is None else 'goal'} compares rows, but nothing varies", "add --vary KEY=VALUES"
         )
     most = limits.SWEEP_ROWS // _KINDS[question.kind][1]
     limits.enforce(
@@ -215,14 +217,14 @@ def _baselines(
     for part in str(baseline).split(","):
         key, _, value = (text.strip() for text in part.rpartition("="))
         if key_form(key or keys[-1]) not in forms:
-            raise InputError(f"--baseline: {quoted(key)} is not varied; {suggest(key, keys)}")
+            raise InputError(f"{quoted(key)} is not varied", suggest(key, keys), "--baseline")
         place = forms.index(key_form(key or keys[-1]))
         cases = {
             slug(str(case.label)) if isinstance(case.label, str) else str(case.label): case
             for case in axes[place].cases
         }
         if (case := cases.get(value, cases.get(slug(value)))) is None:
-            raise InputError(f"--baseline: {keys[place]} is never {quoted(value)}; {suggest(value, cases)}")
+            raise InputError(f"{keys[place]} is never {quoted(value)}", suggest(value, cases), "--baseline")
         fixed[place] = case
     numbers = {tuple(case.label for case in cases): number for number, cases in enumerate(grid)}
     bases = [numbers[tuple(fixed.get(place, case).label for place, case in enumerate(cases))] for cases in grid]
@@ -254,7 +256,7 @@ def _target(goal: str) -> tuple[str, float]:
         target = math.nan
     if not math.isfinite(target) or (is_chance(name) and not 0 <= target <= 1):
         raise InputError(
-            f"--goal {quoted(goal)} is unclear; give a chance, like heroes=0.8, or a mean, like rounds.mean=4"
+            f"--goal {quoted(goal)} is unclear", "give a chance, like heroes=0.8, or a mean, like rounds.mean=4"
         )
     return name, target
 

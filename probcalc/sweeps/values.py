@@ -41,8 +41,8 @@ def axis(name: str, cases: Iterable[Case]) -> Axis:
     found = Axis(name, tuple(cases))
     labels = {case.label for case in found.cases}
     if not labels or len(labels) < len(found.cases):
-        problem = "has a value twice; give each once" if labels else f"has no values; give some, {_EXAMPLE}"
-        raise InputError(f"--vary {quoted(name)} {problem}")
+        problem, cure = ("a value twice", "give each once") if labels else ("no values", f"give some, {_EXAMPLE}")
+        raise InputError(f"--vary {quoted(name)} has {problem}", cure)
     return found
 
 
@@ -54,7 +54,7 @@ def axes(vary: Vary, scales: Sequence[Sequence[str]]) -> list[Axis]:
         for text in [vary] if isinstance(vary, str) else vary:
             key, equals, rest = text.partition("=")
             if not equals:
-                raise InputError(f"--vary {quoted(text)} has no values; write KEY=VALUES, with values {_EXAMPLE}")
+                raise InputError(f"--vary {quoted(text)} has no values", f"write KEY=VALUES, with values {_EXAMPLE}")
             given.append((key.strip(), rest))
     return [axis(key, (Case(label(v), ((key, v),)) for v in values(rest, scales, key))) for key, rest in given]
 
@@ -94,7 +94,7 @@ def _items(text: str) -> Iterator[str]:
 
 def _range(item: str, scales: Sequence[Sequence[str]], key: str) -> Sequence[Any]:
     if re.fullmatch(r"[0-9]+ ?[-–] ?[0-9]+", item):
-        raise InputError(f"--vary {quoted(key)}: {quoted(item)} is not a range; write one {_EXAMPLE}")
+        raise InputError(f"{quoted(item)} is not a range", f"write one {_EXAMPLE}", f"--vary {quoted(key)}")
     if ".." not in item or item[0] in "[{\"'":
         value = toml.parse_value(item)
         return [value if (number := whole_number(value)) is None else number]
@@ -106,7 +106,7 @@ def _range(item: str, scales: Sequence[Sequence[str]], key: str) -> Sequence[Any
         if slug(first) in words and slug(last) in words and step and step > 0:
             return [scale[i] for i in _between(words.index(slug(first)), words.index(slug(last)), step)]
     if start is None or stop is None or step is None or step < 1:
-        raise InputError(f"--vary {quoted(key)}: {quoted(item)} is not a range; write one {_EXAMPLE}")
+        raise InputError(f"{quoted(item)} is not a range", f"write one {_EXAMPLE}", f"--vary {quoted(key)}")
     limits.enforce(
         abs(stop - start) // step + 1,
         limits.SWEEP_ROWS,

@@ -14,7 +14,7 @@ def system_name(name: object, label: str = "--system") -> str:
     for known in NAMES:
         if key_form(str(name)) == key_form(known):
             return known
-    raise InputError(f"{label}: {quoted(name)} is not a system; {suggest(str(name), NAMES)}")
+    raise InputError(f"{quoted(name)} is not a system", suggest(str(name), NAMES), label)
 
 
 @cache

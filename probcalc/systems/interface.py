@@ -6,11 +6,11 @@ from fractions import Fraction
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.series import Clamp, Point
-from probcalc.core.weights import Weights
 from probcalc.errors import InputError, quoted
 from probcalc.files.definitions import Definitions, Schema
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.series import Clamp, Point
+from probcalc.probability.weights import Weights
 from probcalc.results import Attack, Formula
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Request:
             object.__setattr__(self, "pool", ", ".join(f"{number} {die}" for die, number in given.items()))
         elif not isinstance(given, str | None):
             raise InputError(
-                f'{quoted(given)} is not a pool; give text such as "3 blue", or a mapping of dice to counts'
+                f"{quoted(given)} is not a pool", 'give text such as "3 blue", or a mapping of dice to counts'
             )
 
     def flags(self, *but: str) -> list[str]:
@@ -57,7 +57,7 @@ class Request:
 
     def allow(self, system: str, *names: str) -> None:
         if others := self.flags(*names):
-            raise InputError(f"{others[0]} has no meaning in {system}; leave it out, or change --system")
+            raise InputError(f"{others[0]} has no meaning in {system}", "leave it out, or change --system")
 
 
 class Check(Protocol):

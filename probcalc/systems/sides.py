@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from probcalc import limits
 from probcalc.combat.game import FOES, HEROES, TARGET_RULES
-from probcalc.errors import InputError, quoted, suggest
+from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import Place, Table
+from probcalc.files.schema import Table
 from probcalc.files.text import slug
 
 Names = str | Sequence[str]
@@ -32,7 +32,7 @@ class Member(NamedTuple):
 def listed(definitions: Definitions, names: Names, place: Place) -> list[str]:
     """The definitions that a side names, once for each combatant: "soldier, 2 orcs"."""
     if isinstance(names, str):
-        limits.enforce(len(names), limits.TEXT, f"{place}: characters", "use counts, such as 3 orc")
+        limits.enforce(len(names), limits.TEXT, "characters", "use counts, such as 3 orc", place)
         names = [names] if definitions.has("combatants", names) else re.split(r"[,+;]", names)
     entries: list[str] = []
     for item in filter(None, (name.strip() for name in names)):
@@ -50,7 +50,9 @@ def members(definitions: Definitions, heroes: Sequence[str], foes: Sequence[str]
     for side, entries in ((HEROES, heroes), (FOES, foes)):
         if not entries:
             raise InputError(
-                f'there are no {side}: that side is empty; name some, or list them as {side} = ["NAME"] under [fight]'
+                "that side is empty",
+                f'name some, or list them as {side} = ["NAME"] under [fight]',
+                f"there are no {side}",
             )
     limits.enforce(len(heroes) + len(foes), limits.COMBATANTS, "combatants in a fight", "use fewer")
     taken = {slug(entry) for entry in (*heroes, *foes)}
@@ -83,7 +85,7 @@ def targets(definitions: Definitions, party: Sequence[Member], rule: str, own: S
             present = any(slug(other.name) == word for other in party)
             if not present and not definitions.has("combatants", re.sub(r"-[0-9]+$", "", word)):
                 cure = suggest(word, [*TARGET_RULES, *enemies])
-                raise (place / "target").error(f"{quoted(choice or rule)} is no rule and no combatant; {cure}")
+                raise (place / "target").error(f"{quoted(choice or rule)} is no rule and no combatant", cure)
             if choice is not None or not present:
                 found.notes.append(
                     f"{member.name}'s target, {word}, is not among its enemies, so it attacks the first."

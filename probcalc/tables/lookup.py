@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from probcalc.core.frozen import FrozenMap
 from probcalc.errors import InputError, ProbcalcError, quoted, suggest
 from probcalc.files.text import PathName, decode, key_form, opening, slug
+from probcalc.probability.frozen import FrozenMap
 from probcalc.results import Answer
 from probcalc.sweeps import values
 from probcalc.sweeps.question import Question
@@ -39,10 +39,10 @@ def lookup(
     """
     [recipe] = recipes([table], folder)
     if recipe.contents.kind != "table":
-        raise InputError(f"{recipe.name} is for reading, and has no rows to look up; open {recipe.output}")
+        raise InputError(f"{recipe.name} is for reading, and has no rows to look up", f"open {recipe.output}")
     question, asked = recipe.question(recipe.contents), _pairs(keys)
     if not recipe.output.exists():
-        raise InputError(f"{recipe.output}: the table is not built yet; run: probcalc table build {recipe.path}")
+        raise InputError("the table is not built yet", f"run: probcalc table build {recipe.path}", recipe.output)
     with opening(recipe.output):
         reader = csv.reader(io.StringIO(decode(recipe.output.read_bytes(), str(recipe.output)), newline=""))
     try:
@@ -61,10 +61,10 @@ def lookup(
                 )
     except csv.Error as error:
         raise InputError(
-            f"{recipe.output}: the table is damaged ({error}); run: probcalc table build {recipe.path}"
+            f"the table is damaged ({error})", f"run: probcalc table build {recipe.path}", recipe.output
         ) from None
     named = " ".join(f"{key}={value}" for key, value in asked.items())
-    raise InputError(f"{recipe.name} has no row for {named}; to work it out, run: {_command(recipe, changed)}")
+    raise InputError(f"{recipe.name} has no row for {named}", f"to work it out, run: {_command(recipe, changed)}")
 
 
 def _pairs(keys: Mapping[str, Any] | Sequence[str]) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def _pairs(keys: Mapping[str, Any] | Sequence[str]) -> dict[str, Any]:
     for text in [keys] if isinstance(keys, str) else keys:
         key, equals, value = (part.strip() for part in text.partition("="))
         if not equals or key in found:
-            raise InputError(f"{quoted(text)}: give each key once, as key=value")
+            raise InputError(f"{quoted(text)} is not a new key and its value", "give each key once, as key=value")
         found[key] = value
     return found
 
@@ -103,7 +103,7 @@ def _varied(
     names = {key_form(varied.name): varied.name for varied in recipe.contents.vary}
     for key in asked:
         if key_form(key) not in names:
-            raise InputError(f"{recipe.name} has no key {quoted(key)}; {suggest(key, names.values())}")
+            raise InputError(f"{recipe.name} has no key {quoted(key)}", suggest(key, names.values()))
     given = {names[key_form(key)]: value for key, value in asked.items()}
     wanted = {}
     changes: list[tuple[str, Any]] = []
@@ -112,7 +112,7 @@ def _varied(
         value = wanted[varied.name] = given.get(varied.name, varied.default)
         if value is None or (varied.cases and _form(value) not in cases):
             choices = ", ".join(str(case.label) for case in axis.cases[:30])
-            raise InputError(f"{recipe.name} needs {varied.name}=VALUE, with one of {choices}")
+            raise InputError(f"{recipe.name} needs {varied.name}=VALUE", f"use one of {choices}")
         changes += cases[_form(value)].changes if _form(value) in cases else [varied.change(value)]
     return wanted, question.with_changes(changes)
 
@@ -130,7 +130,9 @@ def _pool(
         changed = question.with_changes(changes)
         named = changed.check().named
     except ProbcalcError as error:
-        raise type(error)(f"{recipe.name}: {str(error).removeprefix('--vary ')}") from None
+        raise type(error)(
+            error.problem, error.cure, str(error.place or "").removeprefix("--vary "), recipe.name
+        ) from None
     dice = header[: header.index(next(iter(recipe.titles(recipe.contents)), "success"))] if header else []
     if changed.definitions is not question.definitions or asked.keys() & {
         "comet",
@@ -138,7 +140,7 @@ def _pool(
         "need",
         "advantage",
     }:
-        raise InputError(f"{recipe.name} has only dice for keys; for other settings use probcalc odds")
+        raise InputError(f"{recipe.name} has only dice for keys", "for other settings use probcalc odds")
     words = ", ".join(f"{number} {die}" for die, number in named.items())
     kept = {key: value for key, value in question.arguments.items() if key in ("comet", "star", "where", "given")}
     return dict.fromkeys(dice, 0) | dict(named), Question("odds", question.definitions, {"pool": words, **kept})

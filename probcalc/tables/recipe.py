@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, field
 
 from probcalc import systems
-from probcalc.errors import InputError, quoted, suggest
+from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files.definitions import FORMAT, Document, document
-from probcalc.files.schema import Place, Signed, Table, convert, tidy
+from probcalc.files.schema import Signed, Table, convert, tidy
 from probcalc.files.text import PathName, whole_number
 from probcalc.questions.loading import load
 from probcalc.sweeps import values
@@ -127,7 +127,7 @@ class Recipe:
     def question(self, part: Part) -> Question:
         own = self.contents
         if not isinstance(own.definitions, dict):
-            raise (self.place / "definitions").error("this must be a table, laid out like a definition file")
+            raise (self.place / "definitions").error("this must be a table", "lay it out like a definition file")
         files = [
             *(document(self.path.parent / name) for name in own.files),
             Document(str(self.path), own.definitions),
@@ -135,9 +135,9 @@ class Recipe:
         system = own.system and systems.system_name(own.system, f"{self.path}: system")
         given = {key: value for key in Ask.__struct_fields__ if (value := getattr(part.ask, key)) is not None}
         for key in given.keys() - _ARGUMENTS[part.question].split():
-            raise (self.place / "ask" / key).error(f'question = "{part.question}" does not take this; remove it')
+            raise (self.place / "ask" / key).error(f'question = "{part.question}" does not take this', "remove it")
         if not isinstance(given.get("tolerance", 0.0), float):
-            raise (self.place / "ask" / "tolerance").error("this must be a number such as 1e-6")
+            raise (self.place / "ask" / "tolerance").error("this must be a number", "write one such as 1e-6")
         return Question(part.question, load(files, system), given)
 
     def axes(self, part: Part, question: Question) -> list[Axis]:
@@ -155,15 +155,17 @@ class Recipe:
 
 def _cases(varied: Varied, question: Question, place: Place) -> Iterator[Case]:
     if (varied.cases is None) == (varied.values is None):
-        raise place.error('give either values = "1..6" or a table of cases')
+        raise place.error("it needs values or cases, and not both", 'give either values = "1..6" or a table of cases')
     if varied.cases is not None:
         if not isinstance(varied.cases, dict) or not all(isinstance(case, dict) for case in varied.cases.values()):
-            raise (place / "cases").error('write each case like name = { "rules.armour" = "soak" }')
+            raise (place / "cases").error(
+                "a case is not a table", 'write each case like name = { "rules.armour" = "soak" }'
+            )
         yield from (Case(values.label(name), tuple(keys.items())) for name, keys in varied.cases.items())
         return
     for value in values.values(varied.values, question.system.scales, varied.name):
         if varied.offset and whole_number(value) is None:
-            raise (place / "offset").error(f"cannot be added to {quoted(value)}; remove it, or use numbers")
+            raise (place / "offset").error(f"cannot be added to {quoted(value)}", "remove it, or use numbers")
         yield Case(values.label(value), (varied.change(value),))
 
 
@@ -171,7 +173,7 @@ def read_recipe(path: PathName) -> Recipe:
     place = Place(os.fspath(path))
     source = document(path)
     if (version := source.get("format")) is not None and whole_number(version) != FORMAT:
-        raise (place / "format").error(f"{quoted(version)} is not a format that this release reads; upgrade probcalc")
+        raise (place / "format").error(f"{quoted(version)} is not a format that this release reads", "upgrade probcalc")
     return Recipe(Path(path), convert(tidy(source.data, Contents, place), Contents, place))
 
 
@@ -190,7 +192,7 @@ def home(folder: PathName | None) -> Path:
     if folder is None:
         return Path("tables") if _in(Path("tables")) else shipped()
     if not _in(Path(folder)):
-        raise InputError(f"{os.fspath(folder)}: there are no recipes (.toml) in that folder; name another")
+        raise InputError("there are no recipes (.toml) in that folder", "name another", os.fspath(folder))
     return Path(folder)
 
 
@@ -208,7 +210,7 @@ def recipes(names: Sequence[PathName] = (), folder: PathName | None = None) -> l
         elif key.lower() in known or key in known:
             paths.append(known.get(key) or known[key.lower()])
         else:
-            raise InputError(f"no table is named {quoted(name)}; {suggest(name, known)}")
+            raise InputError(f"no table is named {quoted(name)}", suggest(name, known))
     return [read_recipe(path) for path in paths or own.values()]
 
 

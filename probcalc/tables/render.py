@@ -7,9 +7,9 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
-from probcalc.core import progress
 from probcalc.errors import ProbcalcError
 from probcalc.files.text import slug
+from probcalc.probability import progress
 from probcalc.report import csv
 from probcalc.report.grid import cell, crossed, listing, remarks
 from probcalc.report.layout import assumed
@@ -39,14 +39,13 @@ class Renderer:
                 axes, show = recipe.axes(part, question), list(titles.values())
                 sweep = swept(question, axes, show, part.baseline, None, self.jobs, self.executor)
         except ProbcalcError as error:
-            named = str(error).startswith(str(recipe.path))
-            raise type(error)(str(error) if named else f"{recipe.path}: {error}") from None
+            raise error.within("" if str(error).startswith(str(recipe.path)) else str(recipe.path)) from None
         return sweep, titles or {name: name for name in sweep.figures}
 
     def _whole(self, recipe: Recipe) -> tuple[Sweep, dict[str, str]]:
         if not recipe.contents.vary:
             raise (recipe.place / "vary").error(
-                'missing; add a [[vary]] with name = "purple" and values = "0..4" or the like'
+                "missing", 'add a [[vary]] with name = "purple" and values = "0..4" or the like'
             )
         if recipe.path not in self.sweeps:
             self.sweeps[recipe.path] = self._sweep(recipe, recipe.contents)
@@ -56,7 +55,7 @@ class Renderer:
         own = recipe.contents
         sweep, titles = self._whole(recipe)
         for name in sorted(set(own.fractions) - titles.keys()):
-            raise (recipe.place / "fractions").error(f'"{name}" is not a column; use one of {", ".join(titles)}')
+            raise (recipe.place / "fractions").error(f'"{name}" is not a column', f"use one of {', '.join(titles)}")
         keys, rows = list(map(csv.key_column, sweep.vary)), list(sweep.rows)
         if own.by_pool:
             keys, rows = _by_pool(recipe, rows)
@@ -99,7 +98,7 @@ def _by_pool(recipe: Recipe, rows: Sequence[Row]) -> tuple[list[csv.Column], lis
     distinct: dict[object, Row] = {}
     for row in rows:
         if row.pool is None or distinct.setdefault(row.pool, row).figures != row.figures:
-            raise (recipe.place / "by_pool").error("the rows differ in more than their dice; remove it")
+            raise (recipe.place / "by_pool").error("the rows differ in more than their dice", "remove it")
     used = dict.fromkeys(die for row in distinct.values() for die in row.pool or ())
     order = map(slug, recipe.question(recipe.contents).definitions.names("dice"))
     dice = [die for die in order if die in used] or list(used)

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.special import xlogy
 
-from probcalc.core import progress
-from probcalc.core.sparse import Floats
+from probcalc.probability import progress
+from probcalc.probability.sparse import Floats
 from probcalc.systems.interface import Refit
 from probcalc.verification.models import Law, Model, spread
 from probcalc.verification.reading import Sample

@@ -81,7 +81,7 @@ class Headers:
         for name, header in overrides.items():
             known = self.spellings.get("".join(words(name)))
             if known is None:
-                raise InputError(f"--column: {quoted(name)} is not a column of this log; {suggest(name, self.names)}")
+                raise InputError(f"{quoted(name)} is not a column of this log", suggest(name, self.names), "--column")
             self.overrides[known] = header.strip()
 
     def _guess(self, header: str) -> Column | None:
@@ -127,7 +127,7 @@ class Headers:
             if len(columns) > 1:
                 both = " and ".join(quoted(column.header) for column in columns.values())
                 raise InputError(
-                    f"{label}: columns {both} could each be {name}; rename one, or give --column {name}=HEADER"
+                    f"columns {both} could each be {name}", f"rename one, or give --column {name}=HEADER", label
                 )
             chosen |= columns
         by_name = {column.name: place for place, column in chosen.items()}

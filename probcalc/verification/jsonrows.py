@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from probcalc import limits
-from probcalc.errors import InputError, quoted
+from probcalc.errors import InputError, Place, quoted
 
 _GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```)[^\n]*\n|(?://|#|```)[^\n]*\Z)*")
 _WRAPPER = re.compile(
@@ -51,22 +51,22 @@ class _Reader:
                 self.move(_GAP.match(self.buffer, self.place).end())  # type: ignore[union-attr]
                 return self.buffer[self.place : self.place + 1]
 
-    def error(self, problem: str) -> InputError:
+    def error(self, problem: str, cure: str) -> InputError:
         text = self.buffer[self.place : self.place + 100].partition("\n")[0]
-        return InputError(f"{self.label}: line {self.line}: {quoted(text)} {problem}")
+        return InputError(f"{quoted(text)} {problem}", cure, Place(self.label, f"line {self.line}"))
 
     def value(self) -> Any:
         while True:
             try:
                 found, end = self.decode(self.buffer, self.place)
             except _Repeated:
-                raise self.error("has one key twice; keep one") from None
+                raise self.error("has one key twice", "keep one") from None
             except json.JSONDecodeError as error:
                 if len(self.buffer) - self.place < limits.LOG_LINE and self.more():
                     continue
-                raise self.error(f"is not JSON ({error.msg}); mend that row or remove it") from None
+                raise self.error(f"is not JSON ({error.msg})", "mend that row or remove it") from None
             except (ValueError, RecursionError):
-                raise self.error("has a number or a nesting past any limit; mend that row") from None
+                raise self.error("has a number or a nesting past any limit", "mend that row") from None
             self.move(end)
             return found
 
@@ -97,14 +97,16 @@ def json_rows(text: IO[str], label: str) -> Iterator[tuple[int, Any]]:
     reader.place += listed
     while (first := reader.peek()) and not (listed and first == "]"):
         if first != "{":
-            raise reader.error('is not an object; write each row like {"successes": 2}')
+            raise reader.error("is not an object", 'write each row like {"successes": 2}')
         line = reader.line
         yield line, reader.value()
     if listed and not first:
-        raise InputError(f"{label}: line {reader.line}: the list never ends, so the log was cut short; write it again")
+        raise InputError(
+            "the list never ends, so the log was cut short", "write it again", Place(label, f"line {reader.line}")
+        )
     reader.place += listed
     if wrapped:
         reader.buffer, reader.place = '{"": 0' + reader.buffer[reader.place :], 0
         reader.value()
     if reader.peek():
-        raise reader.error("comes after the end of the list; give one list, or one object a line")
+        raise reader.error("comes after the end of the list", "give one list, or one object a line")

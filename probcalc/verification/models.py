@@ -10,12 +10,12 @@ import numpy as np
 
 from probcalc import limits
 from probcalc.combat.game import ENDINGS
-from probcalc.core import progress
-from probcalc.core.numbers import Bounded, Number
-from probcalc.core.series import Point
-from probcalc.core.sparse import Floats
-from probcalc.core.weights import Weights
 from probcalc.errors import LimitError, ProbcalcError
+from probcalc.probability import progress
+from probcalc.probability.numbers import Bounded, Number
+from probcalc.probability.series import Point
+from probcalc.probability.sparse import Floats
+from probcalc.probability.weights import Weights
 from probcalc.questions.fight import Method, solve
 from probcalc.questions.loading import changed
 from probcalc.questions.subject import Subject

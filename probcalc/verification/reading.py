@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from probcalc.combat.game import ENDINGS, ENDLESS
-from probcalc.core.sparse import Floats
 from probcalc.errors import InputError, quoted
+from probcalc.probability.sparse import Floats
 from probcalc.verification.models import Axes, Axis, Model, spread
 from probcalc.verification.result import ColumnReading
 from probcalc.verification.tally import OPPOSITES, Seen, Stratum, Tally
@@ -73,7 +73,7 @@ class Reading:
         self.add_righteous = False
         pairs = {symbol: opposite for opposite, symbol in OPPOSITES.items() if opposite in tally.headers.names}
         if counts is not None and not pairs:
-            raise InputError("--counts has no meaning here, where no symbol cancels another; leave it out")
+            raise InputError("--counts has no meaning here, where no symbol cancels another", "leave it out")
         for name in tally.names:
             if name in pairs:
                 self._pair(name, pairs[name])
@@ -98,7 +98,7 @@ class Reading:
         binary = self._values(name) <= {0, 1}
         if name in self.tally.worded and not binary:
             problem = f"column {quoted(self.tally.columns[name].header)} mixes true or false with counts"
-            raise self.tally.error(self.tally.worded[name], f"{problem}; write it one way")
+            raise self.tally.error(self.tally.worded[name], problem, "write it one way")
         return name in self.tally.worded or (binary and self.tally.columns[name].maybe_flag)
 
     def _single(self, name: str) -> None:
@@ -113,7 +113,7 @@ class Reading:
             self.readings[name] = "yes or no" if self._values(name) <= {0, 1} else "a count; several count as one"
         else:
             if self._is_flag(name) and name in self.tally.worded:
-                raise self.tally.error(self.tally.worded[name], f"{name} is true or false; give the number")
+                raise self.tally.error(self.tally.worded[name], f"{name} is true or false", "give the number")
             self.variables.append(Variable(name, name, name))
             self.readings[name] = "a count"
 
@@ -126,7 +126,8 @@ class Reading:
         for name in tally.worded.keys() & present:
             raise tally.error(
                 tally.worded[name],
-                f"{name} is true or false; give the number, or ignore it with --column {name}=",
+                f"{name} is true or false",
+                f"give the number, or ignore it with --column {name}=",
             )
         if len(present) == 2:
             self._both(symbol, opposite)
@@ -138,7 +139,8 @@ class Reading:
         if self.counts == "net" and symbol in tally.both:
             raise tally.error(
                 tally.both[symbol],
-                f"it has both {symbol} and {opposite}, so they are not net; leave out --counts net",
+                f"it has both {symbol} and {opposite}, so they are not net",
+                "leave out --counts net",
             )
         if (
             min(self._values(symbol)) < 0
@@ -150,8 +152,9 @@ class Reading:
             )
         ):
             raise InputError(
-                f"{tally.records.label}: {symbol} go below 0, yet there is a column of {opposite} too; "
-                f"if {symbol} are net already, ignore it with --column {opposite}="
+                f"{symbol} go below 0, yet there is a column of {opposite} too",
+                f"if {symbol} are net already, ignore it with --column {opposite}=",
+                tally.records.label,
             )
         gross = self.counts == "gross" or (self.counts is None and symbol in tally.both)
         self.add_righteous |= gross and symbol == "successes" and tally.uncounted_righteous
@@ -198,8 +201,9 @@ class Reading:
         if negatives < 10 and net > gross + 5:
             return True
         raise InputError(
-            f"{tally.records.label}: column {quoted(tally.columns[name].header)} has no sign and no opposite, "
-            "so it could be gross, or net and floored at 0; say which with --counts gross or --counts net"
+            f"column {quoted(tally.columns[name].header)} has no sign and no opposite, so it could be gross, or net and floored at 0",
+            "say which with --counts gross or --counts net",
+            tally.records.label,
         )
 
     @staticmethod
@@ -271,7 +275,7 @@ class Reading:
             for variable in self.variables:
                 value = variable.sign * values[variable.source]
                 if (variable.label == "passed" and value not in (0, 1)) or (variable.ceiling == 1 and value < 0):
-                    raise self.tally.error(line, f"{variable.label} is {value}; write 0 or 1, or true or false")
+                    raise self.tally.error(line, f"{variable.label} is {value}", "write 0 or 1, or true or false")
                 point.append(value + self.need - 1 if variable.label == "passed" else min(value, variable.ceiling))
             sample.outcomes.add(tuple(point), rows, line)
         for name in self.gross:

@@ -14,7 +14,7 @@ from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from probcalc import limits
-from probcalc.errors import InputError, quoted
+from probcalc.errors import InputError, Place, quoted
 from probcalc.files.text import PathName, encoding_of, opening
 from probcalc.verification.headers import Headers
 from probcalc.verification.jsonrows import json_rows
@@ -58,9 +58,9 @@ def read(log: Log, headers: Headers, sheet: str | None, stack: ExitStack) -> Rec
         shutil.copyfileobj(whole, spool)
         return _workbook(spool, label, headers, sheet, stack)
     if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        raise InputError(f"{label}: this is an old Excel file or a compressed one; save it as xlsx or CSV")
+        raise InputError("this is an old Excel file or a compressed one", "save it as xlsx or CSV", label)
     if sheet is not None:
-        raise InputError(f"{label}: only an xlsx file has sheets; leave out --sheet")
+        raise InputError("only an xlsx file has sheets", "leave out --sheet", label)
     encoding = encoding_of(head)
     errors = "replace" if encoding else _WINDOWS
     text = io.TextIOWrapper(whole, encoding or "utf-8", errors)
@@ -88,7 +88,7 @@ class _Rejoined(io.RawIOBase):
 def _lines(text: IO[str], label: str) -> Iterator[str]:
     while line := text.readline(limits.LOG_LINE + 1):
         if len(line) > limits.LOG_LINE:
-            limits.enforce(len(line), limits.LOG_LINE, f"{label}: characters in a line", "write a row a line")
+            limits.enforce(len(line), limits.LOG_LINE, "characters in a line", "write a row a line", label)
         yield line
 
 
@@ -101,7 +101,7 @@ def _parsed(lines: Iterable[str], separator: str, skipped: int, label: str) -> I
             yield line, cells
             line = skipped + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{label}: line {line}: this is not CSV ({error}); check its quotes") from None
+        raise InputError(f"this is not CSV ({error})", "check its quotes", Place(label, f"line {line}")) from None
 
 
 def _delimited(lines: Iterator[str], label: str, headers: Headers) -> Records:
@@ -135,12 +135,13 @@ def _header(first: Sequence[Sequence[Any]], label: str, headers: Headers) -> tup
             break
     filled = [number for number, row in enumerate(first) if any(str(cell).strip() for cell in row)]
     if not filled:
-        raise InputError(f"{label}: the log is empty; write a header and a row for each trial")
+        raise InputError("the log is empty", "write a header and a row for each trial", label)
     if place is None:
         found = ", ".join(quoted(cell) for cell in first[filled[0]][:12])
         raise InputError(
-            f"{label}: line {filled[0] + 1}: none of {found} names a column; "
-            f"use {', '.join(headers.names)} as headers, or give --column NAME=HEADER"
+            f"line {filled[0] + 1}: none of {found} names a column",
+            f"use {', '.join(headers.names)} as headers, or give --column NAME=HEADER",
+            label,
         )
     above = [number + 1 for number in filled if number < place]
     lines = f"Line {above[0]} was" if len(above) == 1 else f"Lines {above[0]} to {above[-1]} were" if above else ""
@@ -164,7 +165,7 @@ def _workbook(file: IO[bytes], label: str, headers: Headers, sheet: str | None, 
         except MemoryError:
             raise
         except Exception as error:  # A damaged workbook fails in many ways, deep inside the library.
-            raise InputError(f"{label}: this is not a readable xlsx file ({quoted(error)}); save it as CSV") from None
+            raise InputError(f"this is not a readable xlsx file ({quoted(error)})", "save it as CSV", label) from None
 
     def rows(page: Any) -> Iterator[Row]:
         page.reset_dimensions()  # Some writers record a size that is too small.
@@ -179,7 +180,7 @@ def _workbook(file: IO[bytes], label: str, headers: Headers, sheet: str | None, 
         pages = [p for p in pages if any(headers.score(r) for _, r in islice(rows(p), _TITLE_LINES))] or pages[:1]
     if len(pages) != 1:
         names = ", ".join(quoted(page.title) for page in pages or book.worksheets)
-        raise InputError(f"{label}: cannot tell which sheet is the log; pick one of {names} with --sheet")
+        raise InputError("cannot tell which sheet is the log", f"pick one of {names} with --sheet", label)
     source = rows(pages[0])
     first = list(islice(source, _TITLE_LINES))
     place, notes = _header([cells for _, cells in first], label, headers)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtrc, chdtrc, logsumexp, ndtr
 
-from probcalc.core.sparse import Floats, Ints
 from probcalc.errors import LimitError
+from probcalc.probability.sparse import Floats, Ints
 from probcalc.verification.models import Axes, Law
 from probcalc.verification.reading import Sample
 

@@ -8,9 +8,9 @@ from operator import itemgetter
 from typing import Any
 
 from probcalc import limits
-from probcalc.core import progress
-from probcalc.errors import InputError, quoted
-from probcalc.files.text import FLAGS, number_cure, slug, whole_number
+from probcalc.errors import InputError, Place, quoted
+from probcalc.files.text import FLAGS, slug, whole_number, why_not_whole
+from probcalc.probability import progress
 from probcalc.verification.headers import MAYBE_COUNTS, Column, Headers, words
 from probcalc.verification.records import Records
 
@@ -64,16 +64,20 @@ class Tally:
         self._flush()
         self._finish()
 
-    def error(self, line: int, problem: str) -> InputError:
-        return InputError(f"{self.records.label}: {self.records.unit} {line}: {problem}")
+    def place(self, line: int) -> Place:
+        return Place(self.records.label, f"{self.records.unit} {line}")
+
+    def error(self, line: int, problem: str, cure: str) -> InputError:
+        return InputError(problem, cure, self.place(line))
 
     def _choose(self) -> dict[int, Column]:
         chosen = self.headers.choose(self.seen_headers, self.records.label)
         for column in self.columns.values():
             if column not in chosen.values():
                 raise InputError(
-                    f"{self.records.label}: {column.name} is not {quoted(column.header)} in every row; "
-                    f"spell it one way, or pick one with --column {column.name}=HEADER"
+                    f"{column.name} is not {quoted(column.header)} in every row",
+                    f"spell it one way, or pick one with --column {column.name}=HEADER",
+                    self.records.label,
                 )
         self.columns = {column.name: column for column in chosen.values()}
         return chosen
@@ -96,7 +100,7 @@ class Tally:
                 self._skipped["repeated header"] += 1
             elif len(cells) < named or any(text[size:]) or (len(cells) != size and any(text[named:])):
                 cure = "quote any cell that holds the separator, such as 1,0"
-                raise self.error(line, f"the row has {len(cells)} cells but the header has {named}; {cure}")
+                raise self.error(line, f"the row has {len(cells)} cells but the header has {named}", cure)
             else:
                 self._note(pick(cells), {column.name: cells[place] for place, column in chosen.items()}, line)
 
@@ -106,7 +110,7 @@ class Tally:
             if not isinstance(row, Mapping) and is_dataclass(row) and not isinstance(row, type):
                 row = asdict(row)
             if not isinstance(row, Mapping):
-                raise self.error(line, f'{quoted(row)} is not a mapping; give each row like {{"successes": 2}}')
+                raise self.error(line, f"{quoted(row)} is not a mapping", 'give each row like {"successes": 2}')
             if dict in map(type, row.values()):
                 row = self._flat(row)
             if (keys := tuple(row)) not in layouts:
@@ -149,19 +153,20 @@ class Tally:
             return ", ".join(map(str, cell)) if isinstance(cell, list | tuple) else text
         where = f"column {quoted(self.columns[name].header)}"
         if not text:
-            raise self.error(line, f"{where} is empty; fill it in, or ignore the column with --column {name}=")
+            raise self.error(line, f"{where} is empty", f"fill it in, or ignore the column with --column {name}=")
         if name == "winner":
             if slug(text) not in self.winners:
-                raise self.error(line, f"{where}: {quoted(text)} is not a side; use heroes, foes or draw")
+                raise self.error(line, f"{where}: {quoted(text)} is not a side", "use heroes, foes or draw")
             return self.winners[slug(text)]
         if text.casefold() in FLAGS and name not in ("count", "rounds"):
             self.worded.setdefault(name, line)
             return int(FLAGS[text.casefold()])
         number = whole_number(float(text) if _EXPONENT.fullmatch(text) else cell)
         if number is None:
-            raise self.error(line, f"{where}: {quoted(cell)} {number_cure(cell)}")
+            problem, cure = why_not_whole(cell)
+            raise self.error(line, f"{where}: {problem}", cure)
         if abs(number) > _LARGEST or (name == "count" and number < 0):
-            raise self.error(line, f"{where}: {quoted(cell)} is out of range; check that row")
+            raise self.error(line, f"{where}: {quoted(cell)} is out of range", "check that row")
         return number
 
     def _flush(self) -> None:
@@ -188,35 +193,36 @@ class Tally:
             stratum.outcomes.add(tuple([net.get(name, 0) for name in self.names]), rows, line)
         self._pending.clear()
         label = self.records.label
-        limits.enforce(len(self.strata), limits.LOG_POOLS, f"{label}: distinct pools", "split the log")
+        limits.enforce(len(self.strata), limits.LOG_POOLS, "distinct pools", "split the log", label)
         distinct = sum(len(stratum.outcomes.rows) for stratum in self.strata.values())
-        limits.enforce(distinct, limits.LOG_OUTCOMES, f"{label}: distinct outcomes", "check how its columns are read")
+        limits.enforce(distinct, limits.LOG_OUTCOMES, "distinct outcomes", "check how its columns are read", label)
 
     def _finish(self) -> None:
         label = self.records.label
         for name, header in self.headers.overrides.items():
             if header and name not in self.columns:
                 found = ", ".join(map(quoted, self.seen_headers[:20]))
-                raise InputError(f"--column {name}={header}: {label} has no such column; it has {found}")
+                raise InputError(f"{label} has no such column", f"it has {found}", f"--column {name}={header}")
         if not self.rows:
-            raise InputError(f"{label}: the log has no rows; write one for each trial")
+            raise InputError("the log has no rows", "write one for each trial", label)
         if not self.columns.keys() - {"count", "pool", "righteous"}:
             found = ", ".join(map(quoted, self.seen_headers[:12])) or "its keys"
             raise InputError(
-                f"{label}: none of {found} names a column; use {', '.join(self.names)}, or give --column NAME=HEADER"
+                f"none of {found} names a column", f"use {', '.join(self.names)}, or give --column NAME=HEADER", label
             )
         for name in self.columns.keys() & self.absent.keys() - {"pool"}:
             # A program that leaves out zeros never writes one.
             if name in self.zero or name in ("count", "winner", "rounds"):
                 raise self.error(
-                    self.absent[name], f"{quoted(self.columns[name].header)} is missing; give it in every row"
+                    self.absent[name], f"{quoted(self.columns[name].header)} is missing", "give it in every row"
                 )
         distinct = sum(len(stratum.outcomes.rows) for stratum in self.strata.values())
         maybe = [header for header in self.ignored if "".join(words(header)) in MAYBE_COUNTS]
         if maybe and "count" not in (*self.columns, *self.headers.overrides) and 1 < self.lines == distinct:
             raise InputError(
-                f"{label}: no outcome comes twice, so {quoted(maybe[0])} may hold totals; "
-                f"say so with --column count={maybe[0]}, or say not with --column count="
+                f"no outcome comes twice, so {quoted(maybe[0])} may hold totals",
+                f"say so with --column count={maybe[0]}, or say not with --column count=",
+                label,
             )
         self.notes += [
             f"{n:,} {kind} {'row was' if n == 1 else 'rows were'} skipped." for kind, n in self._skipped.items()

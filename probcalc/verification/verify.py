@@ -9,10 +9,10 @@ from typing import Literal, Unpack
 import numpy as np
 
 from probcalc.combat.game import ENDINGS
-from probcalc.core.frozen import FrozenMap
-from probcalc.errors import InputError, ProbcalcError, quoted
-from probcalc.files.schema import Place, tidy
+from probcalc.errors import InputError, Place, ProbcalcError, quoted
+from probcalc.files.schema import tidy
 from probcalc.files.text import slug
+from probcalc.probability.frozen import FrozenMap
 from probcalc.questions.fight import Method
 from probcalc.questions.subject import Subject, SubjectOptions, subject
 from probcalc.systems import sides
@@ -59,7 +59,7 @@ class Verifier:
     def __init__(self, options: VerifyOptions) -> None:
         self.options, self.alpha = options, options.get("alpha", 0.01)
         if not 1e-12 <= self.alpha < 1:
-            raise InputError(f"--alpha: {self.alpha} is not between 1e-12 and 1; use one such as 0.01")
+            raise InputError(f"{self.alpha} is not between 1e-12 and 1", "use one such as 0.01", "--alpha")
         counts = options.get("counts")
         self.counts = counts and tidy(counts, Literal["gross", "net"], Place("--counts"))
         self.subject = chosen = _with_pool_flags(subject(options), options)
@@ -87,16 +87,18 @@ class Verifier:
             line = min(stratum.outcomes.lines.values())
             if not text and self.model is None:
                 if "pool" in tally.columns:
-                    raise tally.error(line, "the row names no pool; fill it in, or give --pool")
+                    raise tally.error(line, "the row names no pool", "fill it in, or give --pool")
                 raise InputError(
-                    "there is nothing to check against; give --pool, --attack or --fight, or add a pool column"
+                    "there is nothing to check against", "give --pool, --attack or --fight, or add a pool column"
                 )
             try:
                 models[text] = self._pool(text) if text or self.model is None else self.model
             except ProbcalcError as error:
-                raise type(error)(str(tally.error(line, str(error)))) from None
+                raise error.within(str(tally.place(line))) from None
             if self.model is not None and models[text] is not self.model:
-                raise tally.error(line, f"its pool, {quoted(text)}, is not the one that --pool gives; leave out --pool")
+                raise tally.error(
+                    line, f"its pool, {quoted(text)}, is not the one that --pool gives", "leave out --pool"
+                )
         return models
 
     def verify(self, log: Log, diagnose: bool = True) -> Verification:
@@ -166,7 +168,7 @@ def _with_pool_flags(chosen: Subject, options: VerifyOptions) -> Subject:
     if chosen.attack is not None or chosen.matchup is not None:
         for flag in ("comet", "star", "need"):
             if options.get(flag) is not None:
-                raise InputError(f"--{flag} goes with --pool; leave it out")
+                raise InputError(f"--{flag} goes with --pool", "leave it out")
     elif "comets" in chosen.system.pool_columns:
         comet, star = comet or "unspent", star or "unspent"
     return replace(chosen, request=replace(chosen.request, comet=comet, star=star, need=need))
@@ -188,7 +190,7 @@ def _overrides(column: Mapping[str, str] | Sequence[str]) -> Mapping[str, str]:
     for text in [column] if isinstance(column, str) else column:
         name, equals, found[name] = text.partition("=")
         if not equals:
-            raise InputError(f"--column {quoted(text)} has no header; write NAME=HEADER, such as successes=Hits")
+            raise InputError(f"--column {quoted(text)} has no header", "write NAME=HEADER, such as successes=Hits")
     return found
 
 

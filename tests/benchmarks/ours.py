@@ -6,8 +6,8 @@ from importlib import import_module
 
 import probcalc
 from probcalc.combat.explore import explore
-from probcalc.core.absorption import Solver
-from probcalc.core.numbers import fraction
+from probcalc.probability.absorption import Solver
+from probcalc.probability.numbers import fraction
 from probcalc.questions.fight import matchup
 from probcalc.questions.loading import load
 from probcalc.systems import system

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from probcalc import limits
-from probcalc.files.schema import Place, snake
+from probcalc.errors import Place
+from probcalc.files.schema import snake
 from probcalc.systems.wfrp3.dice import DIFFICULTIES
 from probcalc.systems.wfrp3.schema import CardEntry, CardSide, Line, Needs, Rules, Sheet, Weapon
 
@@ -65,26 +66,26 @@ def side_of(entry: CardEntry, reckless: bool, place: Place) -> CardSide:
     side = CardSide(**{key: getattr(entry, key) for key in CardSide.__struct_fields__} | given)
     lines = place / ("reckless" if reckless else "conservative") / "lines" if "lines" in given else place / "lines"
     if side.kind is None:
-        raise (place / "kind").error('missing; add kind = "melee", "ranged" or "spell"')
+        raise (place / "kind").error("missing", 'add kind = "melee", "ranged" or "spell"')
     if side.kind == "spell" and side.base_damage is None:
-        raise (place / "base_damage").error("missing, and a spell needs it; add base_damage = 3 or the like")
+        raise (place / "base_damage").error("missing, and a spell needs it", "add base_damage = 3 or the like")
     if side.kind != "spell" and side.base_damage is not None:
-        raise (place / "base_damage").error("only a spell has this; give damage on the card's lines instead")
+        raise (place / "base_damage").error("only a spell has this", "give damage on the card's lines instead")
     if (side.difficulty == "opposed") != (side.against is not None):
-        raise (place / "against").error('this goes with difficulty = "opposed"; give both or neither')
-    limits.enforce(len(side.lines or ()), limits.CARD_LINES, f"{lines}: card lines", "use fewer")
+        raise (place / "against").error('this goes with difficulty = "opposed"', "give both or neither")
+    limits.enforce(len(side.lines or ()), limits.CARD_LINES, "card lines", "use fewer", lines)
     for number, line in enumerate(side.lines or ()):
         triggers = [trigger for trigger in TRIGGERS if getattr(line, trigger)]
         if len(triggers) != 1:
             found = " and ".join(triggers) or "none"
             raise (lines / number).error(
-                f"a line has one trigger, but this has {found}; use one of {', '.join(TRIGGERS)}"
+                f"a line has one trigger, but this has {found}", f"use one of {', '.join(TRIGGERS)}"
             )
     reached = [line.successes for line in side.lines or () if line.successes]
     if not reached:
-        raise lines.error("the card has no success line, so it can never hit; add { successes = 1 }")
+        raise lines.error("the card has no success line, so it can never hit", "add { successes = 1 }")
     if len(set(reached)) < len(reached):
-        raise lines.error("two success lines have the same number, but only one can apply; merge them")
+        raise lines.error("two success lines have the same number, but only one can apply", "merge them")
     return side
 
 

@@ -7,13 +7,13 @@ from functools import lru_cache
 from random import Random
 from typing import Any, Literal
 
-from probcalc.core.distribution import Distribution
-from probcalc.core.series import Clamp, Point
-from probcalc.core.weights import Weights
 from probcalc.dice.pool import Count, Pool
-from probcalc.errors import InputError
+from probcalc.errors import InputError, Place
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import Place, Positive, Rating, tidy
+from probcalc.files.schema import Positive, Rating, tidy
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.series import Clamp, Point
+from probcalc.probability.weights import Weights
 from probcalc.systems.interface import Request
 from probcalc.systems.wfrp3 import dice, notation
 from probcalc.systems.wfrp3.schema import Difficulty, Rules
@@ -105,14 +105,14 @@ def terms(definitions: Definitions, request: Request) -> tuple[list[notation.Ter
     request.allow("wfrp3", "notation", "comet", "star", *_BY_CHARACTER)
     if request.pool is not None:
         if others := request.flags("notation", "comet", "star"):
-            raise InputError(f"{others[0]} builds a pool, but one is already given; use one way or the other")
+            raise InputError(f"{others[0]} builds a pool, but one is already given", "use one way or the other")
         return notation.parse(request.pool, request.notation, definitions.names("dice")), {}
     if request.characteristic is None:
         if request.dice and not request.flags("comet", "star"):
             return [], {}
-        raise InputError('there is no pool; give one such as "3 blue, 1 purple", or use --characteristic')
+        raise InputError("there is no pool", 'give one such as "3 blue, 1 purple", or use --characteristic')
     if request.notation is not None:
-        raise InputError("--notation says how a pool is written, but none is; leave it out")
+        raise InputError("--notation says how a pool is written, but none is", "leave it out")
     return _by_character(definitions, request)
 
 
@@ -139,12 +139,12 @@ def _by_character(definitions: Definitions, request: Request) -> tuple[list[nota
     assumptions: dict[str, Any] = {}
     if request.opposed is None:
         if request.opposed_training is not None:
-            raise InputError("--opposed-training needs an opponent; add --opposed with its characteristic")
+            raise InputError("--opposed-training needs an opponent", "add --opposed with its characteristic")
         difficulty = _flag(request, "difficulty", _Difficulty, "easy")
         counts["challenge"] = dice.DIFFICULTIES.get(difficulty, difficulty)
         assumptions["difficulty"] = difficulty
     elif request.difficulty is not None:
-        raise InputError("--difficulty and --opposed both set the challenge dice; keep one")
+        raise InputError("--difficulty and --opposed both set the challenge dice", "keep one")
     else:
         counts["challenge"] = dice.opposed(definitions, rating, _flag(request, "opposed", Positive))
         assumptions["opposed"] = definitions.table("rules", Rules).opposed
@@ -156,6 +156,6 @@ def check(definitions: Definitions, request: Request) -> BarePool:
     counts = dict(request.dice)
     pool = dice.pool(definitions, notation.totals(asked) | counts)
     if not pool.dice:
-        raise InputError('the pool is empty; give at least one die, such as "3 blue, 1 purple"')
+        raise InputError("the pool is empty", 'give at least one die, such as "3 blue, 1 purple"')
     # These choices give only challenge dice, so a count of those overrules them.
     return BarePool(pool, spending(request) | ({} if "challenge" in counts else assumptions))

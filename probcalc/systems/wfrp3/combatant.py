@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
 from probcalc import limits
-from probcalc.errors import quoted, suggest
+from probcalc.errors import Place, quoted, suggest
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import Place, convert, snake
+from probcalc.files.schema import convert, snake
 from probcalc.files.text import slug
 from probcalc.systems.wfrp3 import dice
 from probcalc.systems.wfrp3.card import Card, card, needs_of, side_of
@@ -100,7 +100,7 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     listed = [action] if action is not None else default if sheet.actions is None else sheet.actions
     asker = Place("--action") if action is not None else place / "actions"
     if not listed:
-        raise asker.error('the list is empty; name a card, such as "melee-strike"')
+        raise asker.error("the list is empty", 'name a card, such as "melee-strike"')
     sides = {step(first, stance) > 0, stance > 0}
     actions = tuple(gear.sides(name, sides, rules, asker) for name in _distinct(listed, asker))
     defences = tuple(gear.defence(name) for name in _distinct(sheet.defences, place / "defences"))
@@ -126,10 +126,10 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
         defences=defences,
     )
     if result.wounds >= result.limit:
-        raise (place / "wounds").error(f"with {result.wounds} it is already down; use fewer than {result.limit}")
+        raise (place / "wounds").error(f"with {result.wounds} it is already down", f"use fewer than {result.limit}")
     if result.collapses(result.start):
         key, most = ("fatigue", sheet.toughness) if fatigue > 2 * sheet.toughness else ("stress", sheet.willpower)
-        raise (place / key).error(f"with {getattr(sheet, key)} it is already down; use at most {2 * most}")
+        raise (place / key).error(f"with {getattr(sheet, key)} it is already down", f"use at most {2 * most}")
     return result
 
 
@@ -142,16 +142,16 @@ def _limit(definitions: Definitions, name: str, sheet: Sheet, rules: Rules) -> i
     if "wound_threshold" in layer.data and (
         "henchmen" not in layer.overridden or "wound_threshold" in layer.overridden
     ):
-        raise (place / "wound_threshold").error("henchmen have none, as one falls for each toughness; remove it")
-    limits.enforce(sheet.henchmen * sheet.toughness, limits.HEALTH, f"{place}: wounds of the group", "split it")
+        raise (place / "wound_threshold").error("henchmen have none, as one falls for each toughness", "remove it")
+    limits.enforce(sheet.henchmen * sheet.toughness, limits.HEALTH, "wounds of the group", "split it", place)
     return sheet.henchmen * sheet.toughness
 
 
 def _distinct(names: Sequence[str], place: Place) -> Sequence[str]:
-    limits.enforce(len(names), limits.CARD_LINES, f"{place}: cards", "list fewer")
+    limits.enforce(len(names), limits.CARD_LINES, "cards", "list fewer", place)
     for number, name in enumerate(names):
         if slug(name) in map(slug, names[:number]):
-            raise place.error(f"{quoted(name)} is listed twice; list it once")
+            raise place.error(f"{quoted(name)} is listed twice", "list it once")
     return names
 
 
@@ -160,7 +160,7 @@ def _check_skills(definitions: Definitions, sheet: Sheet, place: Place) -> None:
     if unknown := sheet.skills.keys() - _SKILLS:
         known = [*_SKILLS, *map(snake, _named_skills(definitions))]
         for skill in sorted(unknown - set(known)):
-            raise (place / skill).error(f"no card or defence uses this skill, so remove it; {suggest(skill, known)}")
+            raise (place / skill).error("no card or defence uses this skill, so remove it", suggest(skill, known))
 
 
 def _named_skills(definitions: Definitions) -> Iterator[str]:
@@ -184,7 +184,7 @@ class _Gear:
             data |= definitions.data("combatants", name)["weapon"]
         self.weapon = convert(data, Weapon, place / "weapon")
         if self.weapon.damage is None:
-            raise (place / "weapon" / "damage").error("missing; add damage = 5 or the like")
+            raise (place / "weapon" / "damage").error("missing", "add damage = 5 or the like")
         self.worn = [
             definitions.entry(section, name, Armour, place / key)
             for section, key, name in (
@@ -202,7 +202,7 @@ class _Gear:
         for side in (sides[r] for r in sorted(reckless)):
             if side.kind != "spell" and self.weapon.ranged != (side.kind == "ranged"):
                 weapon = "a ranged weapon" if side.kind == "ranged" else "a weapon that is not ranged"
-                raise asker.error(f"{name} needs {weapon}; change the weapon or the card")
+                raise asker.error(f"{name} needs {weapon}", "change the weapon or the card")
             self._meet(name, needs_of(side), asker)
         return {r: card(name, sides[r], self.sheet, self.weapon, rules) for r in sorted(reckless)}
 
@@ -220,7 +220,7 @@ class _Gear:
         ratings += [(skill, level, sheet.skills.get(skill, 0)) for skill, level in needs.skills.items()]
         for key, needed, has in ratings:
             if has < needed:
-                raise asker.error(f"{name} needs {key} {needed}, but it has {has}; raise that, or drop {name}")
+                raise asker.error(f"{name} needs {key} {needed}, but it has {has}", f"raise that, or drop {name}")
         for needed, has, need in (
             (needs.shield, self.shield, "a shield"),
             (
@@ -231,4 +231,4 @@ class _Gear:
             (needs.unencumbered, not sheet.encumbered, "encumbered = false"),
         ):
             if needed and not has:
-                raise asker.error(f"{name} needs {need}; give it that, or drop {name}")
+                raise asker.error(f"{name} needs {need}", f"give it that, or drop {name}")

@@ -7,9 +7,8 @@ from typing import get_args
 
 from probcalc import limits
 from probcalc.dice.pool import Count, Die, Face, Pool
-from probcalc.errors import quoted
+from probcalc.errors import Place, quoted
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import Place
 from probcalc.files.text import slug
 from probcalc.systems.wfrp3.schema import DieEntry, Difficulty, Rules
 
@@ -56,16 +55,16 @@ def die(definitions: Definitions, name: str) -> Die:
 
 @lru_cache(maxsize=256)
 def _die(name: str, entry: DieEntry, place: Place) -> Die:
-    limits.enforce(sum(face.count for face in entry.faces), limits.FACES, f"{place}: faces on a die", "use fewer")
+    limits.enforce(sum(face.count for face in entry.faces), limits.FACES, "faces on a die", "use fewer", place)
     given = [face for face in entry.faces if face.count]
     if not given:
-        raise place.error("the die has no faces; add some, such as [{ count = 5 }, { successes = 1 }]")
+        raise place.error("the die has no faces", "add some, such as [{ count = 5 }, { successes = 1 }]")
     if all(face.again for face in given):
-        raise place.error('the die always rolls again, so it never stops; take "again" off one face')
+        raise place.error("the die always rolls again, so it never stops", 'take "again" off one face')
     for up, down in (("successes", "challenges"), ("boons", "banes")):
         steps = [getattr(face, up) - getattr(face, down) for face in given if face.again]
         if steps and min(steps) < 0 < max(steps):
-            raise place.error(f'the die could explode both up and down, in {up} and {down}; keep "again" on one')
+            raise place.error(f"the die could explode both up and down, in {up} and {down}", 'keep "again" on one')
     return Die(name, tuple(Face(tuple(getattr(f, s) for s in SYMBOLS), f.count, f.again) for f in given))
 
 
@@ -87,7 +86,7 @@ def depth(stance: str, place: Place) -> int:
     """
     found = re.fullmatch(r"n|neutral|0|(c|conservative|r|reckless)-?([0-9]{1,2})", slug(stance))
     if not found:
-        raise place.error(f'{quoted(stance)} is not a stance; use "N", or C or R with a depth, such as "R2"')
+        raise place.error(f"{quoted(stance)} is not a stance", 'use "N", or C or R with a depth, such as "R2"')
     return 0 if not found[1] else int(found[2]) * (1 if found[1][0] == "r" else -1)
 
 
@@ -106,7 +105,7 @@ def opposed(definitions: Definitions, acting: int, opposing: int) -> int:
     table = definitions.table("rules", Rules).opposed
     if len(table) != 5:
         raise (definitions.place("rules") / "opposed").error(
-            f"{list(table)[:9]} is not five numbers; give the dice for under half, less, equal, greater and twice"
+            f"{list(table)[:9]} is not five numbers", "give the dice for under half, less, equal, greater and twice"
         )
     steps = (2 * opposing >= acting, opposing >= acting, opposing > acting, opposing >= 2 * acting)
     return table[sum(steps)]

@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 from probcalc.combat.game import FOES, HEROES, Cast, Change, Fighter, Start, Turn
-from probcalc.core.weights import Weights
 from probcalc.files.definitions import Definitions
+from probcalc.probability.weights import Weights
 from probcalc.systems import sides
 from probcalc.systems.interface import Staged
 from probcalc.systems.wfrp3 import dice, initiative

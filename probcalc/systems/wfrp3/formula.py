@@ -2,11 +2,11 @@
 
 import sympy
 
-from probcalc.core.frozen import FrozenMap
 from probcalc.dice.formula import N, generating_function, product, success_in_n
 from probcalc.dice.pool import project
 from probcalc.errors import InputError
 from probcalc.files.definitions import Definitions
+from probcalc.probability.frozen import FrozenMap
 from probcalc.results import Formula
 from probcalc.systems.interface import Request
 from probcalc.systems.wfrp3 import dice, notation
@@ -26,7 +26,7 @@ def formula(definitions: Definitions, request: Request) -> Formula:
     asked, assumptions = terms(definitions, request)
     varied = [name for number, name in asked if number is None]
     if len(varied) > 1:
-        raise InputError("more than one count is n; give the others numbers")
+        raise InputError("more than one count is n", "give the others numbers")
     if varied:
         rest = dice.pool(definitions, notation.totals([term for term in asked if term[0] is not None]))
     else:

@@ -7,9 +7,9 @@ from random import Random
 
 from probcalc import limits
 from probcalc.combat.game import Slot
-from probcalc.core.weights import Weights
 from probcalc.dice.pool import Pool
 from probcalc.errors import InputError
+from probcalc.probability.weights import Weights
 from probcalc.systems.wfrp3.dice import NET, net
 
 # For each slot of a round, whether it is the foes'.
@@ -32,7 +32,7 @@ def patterns(pools: Sequence[Pool], heroes: int) -> Weights[Pattern]:
     cure = 'set initiative to "heroes" or "foes"'
     limits.enforce(comb(len(pools), heroes), limits.STARTS, "orders of initiative", cure)
     if any(None in pool.span(NET["successes"]) for pool in pools):
-        raise InputError(f"the dice rolled for initiative explode, so their order has no exact odds; {cure}")
+        raise InputError("the dice rolled for initiative explode, so their order has no exact odds", cure)
     kinds = Counter((who >= heroes, pool) for who, pool in enumerate(pools))
     scores = [pool.joint([NET["successes"]], [(None, None)]) for _, pool in kinds]
     # Those yet to be placed, by kind, with the weights of the patterns so far. A pattern is a binary number.

@@ -39,10 +39,10 @@ def parse(text: str, notation: str | None, names: Sequence[str]) -> list[Term]:
     limits.enforce(len(text), limits.TEXT, "characters in a pool", "use counts, such as 12 blue")
     style = slug(notation or "words")
     if style not in NOTATIONS:
-        raise InputError(f"--notation: {quoted(notation)} is not a notation; {suggest(style, NOTATIONS)}")
+        raise InputError(f"{quoted(notation)} is not a notation", suggest(style, NOTATIONS), "--notation")
     if style == "roll20":
         if not re.fullmatch(r"[0-9]{1,7}", text.strip()):
-            raise InputError(f"{quoted(text)} is not a roll20 pool; give up to seven digits: {', '.join(_ROLL20)}")
+            raise InputError(f"{quoted(text)} is not a roll20 pool", f"give up to seven digits: {', '.join(_ROLL20)}")
         return [(int(digit), name) for digit, name in zip(text.strip(), _ROLL20, strict=False)]
     return list(_foundry(text) if style == "foundry" else _words(text, names))
 
@@ -51,7 +51,7 @@ def totals(terms: Sequence[Term]) -> dict[str, int]:
     counts: dict[str, int] = {}
     for number, name in terms:
         if number is None:
-            raise InputError(f'"n {name}" has no count; give a number, or ask probcalc formula for the odds in n')
+            raise InputError(f'"n {name}" has no count', "give a number, or ask probcalc formula for the odds in n")
         counts[name] = counts.get(name, 0) + number
     return counts
 
@@ -61,7 +61,7 @@ def _foundry(text: str) -> Iterator[Term]:
         found = re.fullmatch(r"([0-9]*|n)d([aorefhm])", term)
         if not found:
             known = ", ".join(f"d{letter} {name}" for letter, name in _FOUNDRY.items())
-            raise InputError(f"{quoted(term)} is not a foundry term; write it like 2da + 1dh, with {known}")
+            raise InputError(f"{quoted(term)} is not a foundry term", f"write it like 2da + 1dh, with {known}")
         yield None if found[1] == "n" else int(found[1] or 1), _FOUNDRY[found[2]]
 
 
@@ -77,7 +77,7 @@ def _words(text: str, names: Sequence[str]) -> Iterator[Term]:
                 continue
             if token == "n" or (token.isascii() and token.isdigit()):
                 if count is not None:
-                    raise InputError(f"{quoted(text)}: the count {quoted(count)} has no die; {_EXAMPLE}")
+                    raise InputError(f"the count {quoted(count)} has no die", _EXAMPLE, quoted(text))
                 count = token
                 continue
             if count is None and token[0] == "n" and token[1:] in LETTERS and not candidates(token, names):
@@ -87,14 +87,14 @@ def _words(text: str, names: Sequence[str]) -> Iterator[Term]:
                 count = None
         if count is not None:
             cure = "add --notation roll20 if these are Roll20's digits" if text.strip().isdigit() else _EXAMPLE
-            raise InputError(f"{quoted(text)}: the count {quoted(count)} has no die; {cure}")
+            raise InputError(f"the count {quoted(count)} has no die", cure, quoted(text))
 
 
 def _dice(word: str, text: str, names: Sequence[str]) -> list[str]:
     found = candidates(word, names)
     if len(found) > 1:
         choices = " or ".join(f"{name} ({COLOURS[name]})" if name in COLOURS else name for name in found)
-        raise InputError(f"{quoted(word)} could be {choices}; write more of the word")
+        raise InputError(f"{quoted(word)} could be {choices}", "write more of the word")
     if found:
         return found
     if set(word) <= LETTERS.keys():  # BBGP
@@ -109,4 +109,4 @@ def _dice(word: str, text: str, names: Sequence[str]) -> list[str]:
         cure = "the letters are " + ", ".join(f"{k.upper()} {COLOURS[name]}" for k, name in LETTERS.items())
     else:
         cure = suggest(word, [*COLOURS.values(), *names])
-    raise InputError(f"{quoted(text)}: {quoted(word)} is not a die; {cure}")
+    raise InputError(f"{quoted(word)} is not a die", cure, quoted(text))

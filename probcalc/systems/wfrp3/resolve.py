@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from probcalc import limits
-from probcalc.core.series import Clamp, Point
-from probcalc.core.weights import Weights
 from probcalc.dice.pool import Pool
 from probcalc.errors import InputError
+from probcalc.probability.series import Clamp, Point
+from probcalc.probability.weights import Weights
 from probcalc.systems.wfrp3.card import Card, Effect, Lines, together
 from probcalc.systems.wfrp3.dice import NET, net
 from probcalc.systems.wfrp3.schema import Rules
@@ -143,12 +143,12 @@ class AttackRoll:
         comets, stars, boons = (self.pool.span(NET[name])[1] for name in ("comets", "stars", "boons"))
         if comets is None:
             raise InputError(
-                'a die can roll comets without limit, and each could be a wound; take "again" off its comet faces'
+                "a die can roll comets without limit, and each could be a wound", 'take "again" off its comet faces'
             )
         banes = resolver.banes[-1][0] + comets
         if stars is None:
             if boons is None:
-                raise InputError('boons and stars both explode, so neither has a limit; take "again" off one')
+                raise InputError("boons and stars both explode, so neither has a limit", 'take "again" off one')
             stars = len(card.stars) + max(0, boons) + banes
         most_boons = resolver.boons[-1][0] + max(0, stars - len(card.stars))
         return [

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from operator import attrgetter
 from random import Random
 
-from probcalc.core.distribution import finite
-from probcalc.core.frozen import FrozenMap
-from probcalc.core.series import Point
-from probcalc.core.weights import Weights
 from probcalc.files.definitions import Definitions
+from probcalc.probability.distribution import finite
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.series import Point
+from probcalc.probability.weights import Weights
 from probcalc.results import Attack
 from probcalc.systems.wfrp3 import dice
 from probcalc.systems.wfrp3.attack import attack, choices, declared

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from probcalc.core.weights import Weights
+from probcalc.probability.weights import Weights
 from probcalc.systems.wild_d6 import roll
 from probcalc.systems.wild_d6.combatant import Combatant, Status
 from probcalc.systems.wild_d6.roll import EXPLODED, IMPLODED, Result, Roll, roll_of

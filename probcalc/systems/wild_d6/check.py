@@ -10,12 +10,12 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from probcalc import limits
-from probcalc.core.distribution import Distribution
-from probcalc.core.series import Clamp, Point, clamp
-from probcalc.core.weights import Weights
-from probcalc.errors import InputError, quoted
+from probcalc.errors import InputError, Place, quoted
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import Place, tidy
+from probcalc.files.schema import tidy
+from probcalc.probability.distribution import Distribution
+from probcalc.probability.series import Clamp, Point, clamp
+from probcalc.probability.weights import Weights
 from probcalc.systems.interface import Request
 from probcalc.systems.wild_d6.roll import EXPLODED, IMPLODED, Result, Roll, choices, roll_of
 from probcalc.systems.wild_d6.schema import Rules
@@ -67,14 +67,14 @@ def terms(request: Request) -> list[int | None]:
     """The counts that a pool adds up: "4d + 2d6". None stands for `n`."""
     request.allow("wild-d6", "need", "advantage", "disadvantage")
     if request.advantage and request.disadvantage:
-        raise InputError("--advantage and --disadvantage cancel each other; give one, or neither")
+        raise InputError("--advantage and --disadvantage cancel each other", "give one, or neither")
     if request.dice:
         return [number for _, number in request.dice]
     text = request.pool or ""
     limits.enforce(len(text), limits.TEXT, "characters in a pool", "give one count, such as 6d")
     found = [_TERM.fullmatch(term.strip()) for term in re.split(r"[,+]", text.casefold()) if term.strip()]
     if None in found:
-        raise InputError(f"{quoted(text)} is not a wild-d6 pool; write it like 6d or 6d6")
+        raise InputError(f"{quoted(text)} is not a wild-d6 pool", "write it like 6d or 6d6")
     return [None if term[1] == "n" else int(term[1] or 1) for term in found if term]
 
 
@@ -90,10 +90,10 @@ def assumptions(rules: Rules, request: Request) -> dict[str, Any]:
 def check(definitions: Definitions, request: Request) -> BarePool:
     counts = terms(request)
     if None in counts:
-        raise InputError('"nd" has no count; give a number, or ask probcalc formula for the odds in n')
+        raise InputError('"nd" has no count', "give a number, or ask probcalc formula for the odds in n")
     dice = sum(filter(None, counts))
     if not dice:
-        raise InputError("the pool is empty; give at least one die, such as 6d")
+        raise InputError("the pool is empty", "give at least one die, such as 6d")
     rules, need = definitions.table("rules", Rules), need_of(request)
     roll = roll_of(rules, dice, request.advantage, request.disadvantage)
     notes = [f"Only an explosion can reach {need} successes."] if need > roll.dice and roll.wild_die else []

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from msgspec import structs
 
 from probcalc import limits
-from probcalc.errors import quoted, suggest
+from probcalc.errors import Place, quoted, suggest
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import Place, tidy
+from probcalc.files.schema import tidy
 from probcalc.systems.wild_d6.schema import AttackKind, Sheet
 
 CONDITIONS = ("prone", "restrained", "blinded", "stunned", "frightened", "exhausted")
@@ -71,12 +71,12 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     if action is not None:
         sheet = structs.replace(sheet, attack=tidy(action, AttackKind, Place("--action")))
     if sheet.shield and sheet.two_handed:
-        raise (place / "shield").error("a shield cannot go with two_handed = true; remove one")
+        raise (place / "shield").error("a shield cannot go with two_handed = true", "remove one")
     if sheet.attack == "shield-bash" and not sheet.shield:
-        raise (place / "attack").error('"shield-bash" needs a shield; add shield = true')
+        raise (place / "attack").error('"shield-bash" needs a shield', "add shield = true")
     if sheet.attack == "spell" and sheet.spell_dice is None:
-        raise (place / "spell_dice").error("missing, and a spell needs it; add spell_dice = 5 or the like")
-    limits.enforce(len(sheet.opening), limits.RATING, f"{place / 'opening'}: rounds", "list fewer")
+        raise (place / "spell_dice").error("missing, and a spell needs it", "add spell_dice = 5 or the like")
+    limits.enforce(len(sheet.opening), limits.RATING, "rounds", "list fewer", place / "opening")
     conditions: dict[str, float] = {}
     for text in sheet.conditions:
         condition, last = _word(text, CONDITIONS, limits.RATING, place / "conditions")
@@ -85,7 +85,7 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     for text, (word, amount) in zip(sheet.opening, opening, strict=True):
         if (word == "heal") != bool(amount):
             raise (place / "opening").error(
-                f'{quoted(text)}: heal takes a number and nothing else does; write "heal:3"'
+                f"{quoted(text)}: heal takes a number and nothing else does", 'write "heal:3"'
             )
     return Combatant(definitions.layer("combatants", name).name, sheet, conditions, opening)
 
@@ -94,7 +94,9 @@ def _word(text: str, known: tuple[str, ...], most: int, place: Place) -> tuple[s
     """A word and the number after its colon, or 0."""
     word, colon, number = (part.strip() for part in text.casefold().partition(":"))
     if word not in known:
-        raise place.error(f"{quoted(text)} is unknown; {suggest(word, known)}")
+        raise place.error(f"{quoted(text)} is unknown", suggest(word, known))
     if colon and not (re.fullmatch("[0-9]{1,4}", number) and 1 <= int(number) <= most):
-        raise place.error(f'{quoted(text)} needs a number from 1 to {most} after the colon, such as "{word}:2"')
+        raise place.error(
+            f"{quoted(text)} needs a number from 1 to {most} after the colon", f'write one such as "{word}:2"'
+        )
     return word, int(number or 0)

@@ -9,9 +9,9 @@ from typing import Any
 
 from probcalc import limits
 from probcalc.combat.game import FOES, HEROES, Cast, Change, Fighter, Slot, Start, Turn
-from probcalc.core.weights import Weights
 from probcalc.errors import InputError
 from probcalc.files.definitions import Definitions
+from probcalc.probability.weights import Weights
 from probcalc.systems import sides
 from probcalc.systems.interface import Staged
 from probcalc.systems.wild_d6.attack import SHAKEN, Outcome, attack, choices, remarks
@@ -25,13 +25,13 @@ _TOP_ON = 5
 
 def stage(definitions: Definitions, members: Sequence[sides.Member], deaths: bool) -> Staged:
     if deaths:
-        raise InputError("--deaths has no meaning in wild-d6, which has no rule for death; leave it out")
+        raise InputError("--deaths has no meaning in wild-d6, which has no rule for death", "leave it out")
     rules, setting = definitions.table("rules", Rules), definitions.table("fight", Ambush)
     party = [combatant(definitions, member.entry) for member in members]
     for member, who in zip(members, party, strict=True):
         if who.opens_with("hold") and (member.side == FOES or setting.initiative != "roll"):
             place = definitions.place("combatants", member.entry) / "opening"
-            raise place.error('only a hero can "hold", and only with initiative = "roll"; use another opening')
+            raise place.error('only a hero can "hold", and only with initiative = "roll"', "use another opening")
     targets = sides.targets(definitions, members, rules.target, [who.sheet.target for who in party])
     fighters = [
         Fighter(member.name, member.side, who.sheet.health, 0, target)

@@ -4,11 +4,11 @@ from typing import Any
 
 import sympy
 
-from probcalc.core.frozen import FrozenMap
 from probcalc.dice.formula import N, generating_function, power_series, rational, times_power
 from probcalc.dice.pool import project
 from probcalc.errors import InputError
 from probcalc.files.definitions import Definitions
+from probcalc.probability.frozen import FrozenMap
 from probcalc.results import Formula
 from probcalc.systems.interface import Request
 from probcalc.systems.wild_d6.check import assumptions, check, need_of, terms
@@ -21,7 +21,7 @@ S = sympy.Symbol("s")
 def formula(definitions: Definitions, request: Request) -> Formula:
     rules, counts = definitions.table("rules", Rules), terms(request)
     if counts.count(None) > 1:
-        raise InputError("more than one count is n; give the others numbers")
+        raise InputError("more than one count is n", "give the others numbers")
     notes, closed_form = [], None
     if None not in counts:
         roll = check(definitions, request).dice

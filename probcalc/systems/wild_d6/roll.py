@@ -8,10 +8,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from probcalc import limits
-from probcalc.core.distribution import Distribution, edge, finite, listed
-from probcalc.core.geometric import Geometric
-from probcalc.core.weights import Weights
 from probcalc.dice.pool import Die, Face, Pool
+from probcalc.probability.distribution import Distribution, edge, finite, listed
+from probcalc.probability.geometric import Geometric
+from probcalc.probability.weights import Weights
 from probcalc.systems.wild_d6.schema import Rules
 
 # In this order they break ties when a pool is rolled twice.

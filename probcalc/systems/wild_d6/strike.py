@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from operator import attrgetter
 from random import Random
 
-from probcalc.core.frozen import FrozenMap
-from probcalc.core.series import Point
-from probcalc.core.weights import Weights
 from probcalc.files.definitions import Definitions
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.series import Point
+from probcalc.probability.weights import Weights
 from probcalc.results import Attack
 from probcalc.systems.wild_d6.attack import Outcome, attack, choices, remarks
 from probcalc.systems.wild_d6.combatant import Status, combatant
@@ -24,10 +24,10 @@ class FirstAttack:
         self.attacker, self.target = combatant(definitions, attacker, action), combatant(definitions, target)
         if self.attacker.has(Status(), 1, "stunned"):
             place = definitions.place("combatants", attacker) / "conditions"
-            raise place.error('it is "stunned", so it cannot attack; remove that condition')
+            raise place.error('it is "stunned", so it cannot attack', "remove that condition")
         if self.target.sheet.cover == "full":
             place = definitions.place("combatants", target) / "cover"
-            raise place.error('it has "full" cover, so it cannot be targeted; use "partial" or "none"')
+            raise place.error('it has "full" cover, so it cannot be targeted', 'use "partial" or "none"')
         self.attack = attack(self.rules, self.attacker, Status(), self.target, Status(), 1)
 
     def answer(self) -> Attack:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
-from probcalc.core.frozen import FrozenMap
-from probcalc.core.numbers import Number, fraction
-from probcalc.core.weights import Weights
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.numbers import Number, fraction
+from probcalc.probability.weights import Weights
 
 # Rows of an unbounded distribution go on until less than one part in this is left.
 TAIL_PARTS = 10**6

@@ -19,11 +19,11 @@ from typing import NamedTuple
 from flint import fmpz
 
 from probcalc import limits
-from probcalc.core import progress
-from probcalc.core.block import Block, Shape
-from probcalc.core.chain import Chain, components
-from probcalc.core.numbers import fraction
-from probcalc.core.scale import common_multiples
+from probcalc.probability import progress
+from probcalc.probability.block import Block, Shape
+from probcalc.probability.chain import Chain, components
+from probcalc.probability.numbers import fraction
+from probcalc.probability.scale import common_multiples
 
 
 class Part(NamedTuple):

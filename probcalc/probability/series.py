@@ -16,9 +16,9 @@ from typing import NamedTuple
 from flint import fmpq, fmpz_poly
 
 from probcalc import limits
-from probcalc.core.collector import uncollected
-from probcalc.core.weights import Weights
 from probcalc.errors import InputError
+from probcalc.probability.collector import uncollected
+from probcalc.probability.weights import Weights
 
 Point = tuple[int, ...]
 Terms = tuple[tuple[Point, int], ...]
@@ -103,8 +103,8 @@ def _reach(powers: Powers, axis: int, bounds: Clamp) -> int:
     low, high = span(powers, axis)
     if low is None and high is None:
         raise InputError(
-            "these dice explode both up and down on one count, so neither side has a limit; "
-            'take "again" off the faces on one side'
+            "these dice explode both up and down on one count, so neither side has a limit",
+            'take "again" off the faces on one side',
         )
     if high is None:
         assert low is not None and bounds[1] is not None, "an unbounded count needs a cap"

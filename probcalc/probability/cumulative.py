@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from flint import fmpz_poly
 
-from probcalc.core import series
-from probcalc.core.series import Factor
+from probcalc.probability import series
+from probcalc.probability.series import Factor
 
 
 class Leading(NamedTuple):

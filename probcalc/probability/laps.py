@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from probcalc.core.chain import Chain
+from probcalc.probability.chain import Chain
 
 
 class Lap(NamedTuple):
