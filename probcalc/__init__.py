@@ -1,6 +1,7 @@
 """Exact odds for tabletop combat.
 
-Every number is exact (a `Fraction`), or carries a proven bound (`Bounded`), or is labelled an estimate.
+Every number is exact (a `Fraction`), or carries a proven bound (`Bounded`), or is labelled an estimate
+(`Estimated`).
 Names load on first use, so that a quick question does not wait for numpy or sympy.
 """
 
@@ -8,9 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from probcalc.errors import InputError, LimitError, ProbcalcError
+    from probcalc.call import Call
+    from probcalc.errors import Cancelled, InputError, LimitError, ProbcalcError
     from probcalc.probability.distribution import Distribution, Tail
-    from probcalc.probability.numbers import Bounded, Estimate
+    from probcalc.probability.numbers import Bounded, Estimate, Estimated
     from probcalc.questions.attack import attack
     from probcalc.questions.content import Listing, entries, new, show
     from probcalc.questions.fight import fight
@@ -31,8 +33,9 @@ __version__ = "1.0.0"
 
 _HOMES = {
     "probability.distribution": ("Distribution", "Tail"),
-    "probability.numbers": ("Bounded", "Estimate"),
-    "errors": ("InputError", "LimitError", "ProbcalcError"),
+    "probability.numbers": ("Bounded", "Estimate", "Estimated"),
+    "call": ("Call",),
+    "errors": ("Cancelled", "InputError", "LimitError", "ProbcalcError"),
     "questions.attack": ("attack",),
     "questions.content": ("Listing", "entries", "new", "show"),
     "questions.fight": ("fight",),
@@ -52,9 +55,12 @@ _HOMES = {
 __all__ = [
     "Attack",
     "Bounded",
+    "Call",
+    "Cancelled",
     "Combatant",
     "Distribution",
     "Estimate",
+    "Estimated",
     "Fight",
     "FightEstimate",
     "Formula",

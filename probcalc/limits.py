@@ -1,4 +1,4 @@
-"""Every stated limit, in one place. `docs/limits.md` explains them."""
+"""The limits on the size of a question. `docs/limits.md` explains them."""
 
 from probcalc.errors import LimitError, Where, quoted
 
@@ -27,7 +27,12 @@ EXACT_CYCLE = 1500  # states in one component
 EXACT_BITS = 4_000_000_000  # in the exact visits to all states
 EXACT_ROUNDS = 1000  # rows of an exact distribution of rounds
 ROUNDS = 5000  # followed by the bounded method, or by the simulator
+TURN_STEPS = 200  # in one turn
 BUDGET = 150_000_000  # states that the bounded method visits, unless raised
+FINEST_TOLERANCE = 1e-12  # rounding alone comes near this
+ESTIMATE_TURNS = 30_000_000  # simulated for one estimate, unless `--precision` asks for more
+PRECISION_TURNS = 10_000_000_000  # simulated for `--precision`
+FINEST_PRECISION = 0.0001
 
 
 def enforce(value: int, limit: int, what: str, cure: str, place: Where = None) -> None:
@@ -35,3 +40,7 @@ def enforce(value: int, limit: int, what: str, cure: str, place: Where = None) -
     if value > limit:
         found = f"{value:,}" if value < 10**15 else quoted(value)
         raise LimitError(f"{what}: {found} is past the limit of {limit:,}", cure, place)
+
+
+def endless_turn() -> LimitError:
+    return LimitError(f"a turn goes on past the limit of {TURN_STEPS} steps", "remove what makes it repeat")

@@ -8,17 +8,21 @@ from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from probcalc.call import Call
 from probcalc.probability.distribution import Distribution
 from probcalc.probability.numbers import Bounded, Estimate, Number
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from probcalc.combat.encounter import Encounter
     from probcalc.files.text import PathName
+    from probcalc.model.states import StateSpace
 
 # Marks a field that is for people to read, or for our own use, and is not in the JSON.
 UNLISTED = {"json": False}
+
+# The value of a setting, as an answer's assumptions give it.
+Setting = str | int | bool | tuple[int, ...]
 
 
 class _Brief:
@@ -34,7 +38,7 @@ class Answer(_Brief):
     """`assumptions` holds the choices that shaped the answer, by setting's name."""
 
     system: str
-    assumptions: Mapping[str, Any]
+    assumptions: Mapping[str, Setting]
     notes: tuple[str, ...] = ()
 
 
@@ -125,7 +129,11 @@ class FightEstimate:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Fight(Answer):
-    """`by_round[n]` holds the chance of `heroes`, `foes` and `draw` by the end of round n."""
+    """`by_round[n]` holds the chance of `heroes`, `foes` and `draw` by the end of round n.
+
+    `estimate` is there if the fight was simulated, and its figures are then `Estimated`. `other_targets` holds the
+    heroes' chance, roughly, under each other value of `rules.target`.
+    """
 
     method: str
     states: int
@@ -138,17 +146,20 @@ class Fight(Answer):
     by_round: Mapping[int, Mapping[str, Number]] = field(metadata=UNLISTED)
     combatants: tuple[Combatant, ...]
     estimate: FightEstimate | None = None
-    _encounter: Callable[[], "Encounter"] = field(compare=False, metadata=UNLISTED)
+    other_targets: Mapping[str, Estimate] | None = None
+    _space: Callable[[Call], "StateSpace"] = field(compare=False, metadata=UNLISTED)
 
-    def graph(self) -> "nx.DiGraph[str]":
+    def graph(self, *, call: Call | None = None) -> "nx.DiGraph[str]":
         """The Markov chain, with states named in words and a `probability` on each edge."""
-        from probcalc.combat.graph import graph
+        from probcalc.solve.exact.export import graph
 
-        return graph(self._encounter())
+        call = call or Call()
+        return graph(self._space(call), call)
 
-    def export(self, path: "PathName") -> None:
+    def export(self, path: "PathName", *, call: Call | None = None) -> None:
         """Write the chain as `.dot`, `.graphml`, a PRISM model (`.prism`, `.pm`) or Storm's `.drn`."""
-        from probcalc.combat.graph import exported
         from probcalc.files.text import write_text
+        from probcalc.solve.exact.export import exported
 
-        write_text(path, exported(self._encounter(), str(path)))
+        call = call or Call()
+        write_text(path, exported(self._space(call), call, str(path)))

@@ -21,8 +21,21 @@ def rows(distribution):
 
 def holds(number, truth):
     if isinstance(number, Bounded):
-        return abs(Fraction(number.value) - truth) <= Fraction(number.error)
+        return abs(Fraction(number.value) - Fraction(truth)) <= Fraction(number.error)
     return number == truth
+
+
+def paired_figures(one, other):
+    """Each figure that two answers to one fight both have, but for the mean and variance of rounds."""
+    names = ("heroes", "foes", "draw", "endless", "any_hero_falls")
+    yield from ((getattr(one, name), getattr(other, name)) for name in names)
+    tables = [(one.rounds.exactly, other.rounds.exactly), (one.rounds.at_least, other.rounds.at_least)]
+    tables += [(one.by_round[round], other.by_round[round]) for round in one.by_round.keys() & other.by_round.keys()]
+    for a, b in zip(one.combatants, other.combatants, strict=True):
+        yield from ((a.falls, b.falls), (a.wounds.mean, b.wounds.mean), (a.wounds.variance, b.wounds.variance))
+        yield from [(a.dies, b.dies)] * (a.dies is not None)
+        tables += [(a.wounds.exactly, b.wounds.exactly), (a.wounds.at_least, b.wounds.at_least)]
+    yield from ((a[key], b[key]) for a, b in tables for key in a.keys() & b.keys())
 
 
 def loaded(**faces):

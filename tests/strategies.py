@@ -14,22 +14,22 @@ def written(pool):
 
 @st.composite
 def chains(draw):
-    """Cyclic chains in which every state opens a lap. Some have closed components."""
+    """Cyclic chains in which every state opens a round. Some have closed components."""
     size = draw(st.integers(1, 7))
     rows = [Row(1, {1: 1}, {})]
     for _ in range(size):
         steps = draw(st.dictionaries(st.integers(1, size), st.integers(1, 9), max_size=4))
-        marks = draw(st.dictionaries(st.sampled_from("ab"), st.integers(1, 9), min_size=0 if steps else 1))
-        rows.append(Row(sum(steps.values()) + sum(marks.values()), steps, marks))
+        events = draw(st.dictionaries(st.sampled_from("ab"), st.integers(1, 9), min_size=0 if steps else 1))
+        rows.append(Row(sum(steps.values()) + sum(events.values()), steps, events))
     reached, waiting = {0}, [0]
     while waiting:
         fresh = rows[waiting.pop()].steps.keys() - reached
         reached |= fresh
         waiting += fresh
     number = {state: place for place, state in enumerate(sorted(reached))}
-    rows = [Row(rows[s].total, {number[t]: w for t, w in rows[s].steps.items()}, rows[s].marks) for s in number]
+    rows = [Row(rows[s].total, {number[t]: w for t, w in rows[s].steps.items()}, rows[s].events) for s in number]
     count = len(rows) - 1
-    return Chain(rows, ranks=[0] + [1] * count, opens=[False] + [True] * count, left=[0] + [1] * count)
+    return Chain(rows, opens=[False] + [True] * count, left=[0] + [1] * count)
 
 
 def _some(**keys):

@@ -139,20 +139,38 @@ def test_a_closed_pipe_is_not_an_error(command):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("more", [[], ["--vary", "orc=4..5", "--jobs", "2"]])
-def test_long_work_shows_progress_and_stops_cleanly(more):
+def interrupted(*words, once):
+    """Run a command on a terminal, and press Ctrl-C once that shows this text."""
     ours, theirs = os.openpty()
-    command = [*PROGRAM, "fight", "4 soldier", "4 orc", *more]
-    env = os.environ | {"TERM": "xterm"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=env, start_new_session=True) as process:
+    with subprocess.Popen(
+        [*PROGRAM, *map(str, words)],
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        env=os.environ | {"TERM": "xterm", "COLUMNS": "120"},
+        start_new_session=True,
+        # A shell starts background jobs with this signal ignored, and their children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         os.close(theirs)
         shown = b""
-        while b"Ro" not in shown:
+        while once not in shown:
             shown += os.read(ours, 4096)
         os.killpg(process.pid, signal.SIGINT)
         while b"Stopped." not in shown:
             shown += os.read(ours, 4096)
-        assert (process.wait(), process.stdout.read()) == (130, b"")
+        printed = process.stdout.read().decode()
     os.close(ours)
-    assert b"Traceback" not in shown
+    assert process.returncode == 130 and b"Traceback" not in shown
+    return shown.decode(), printed
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_proof_shows_the_estimate_meanwhile_and_ctrl_c_prints_it():
+    shown, printed = interrupted("fight", FIGHTS / "full-party-rolled.toml", once=b"Proving")
+    assert "Heroes win ~50." in shown and printed.startswith("Heroes win ~50.") and "stopped early" in printed
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_sweep_shows_progress_and_stops_cleanly():
+    rows = ("fight", "4 soldier", "4 orc", "--vary", "orc=4..9", "--jobs", "2", "--estimate", "--precision", "0.0005")
+    assert interrupted(*rows, once=b"Row 1 of 6")[1] == ""

@@ -20,7 +20,8 @@ ASKED = [
     "attack soldier orc",
     "attack duellist brute --system wild-d6",
     f"fight {DUEL} --deaths --by-round",
-    "fight soldier,archer,wizard troll --deaths --budget 10",
+    "fight soldier,archer,wizard troll --deaths --budget 10 --precision 0.1",
+    "odds B --compare more:blue=2 --show success",
     "odds B --vary blue=1..2 --show success --baseline 1 --goal success=0.5",
     "verify pool.csv --pool 3B1Y1P",
     "verify pool.csv --pool 2B1Y1P",
@@ -32,7 +33,7 @@ ASKED = [
     "table build wild-d6-attacks -o built",
 ]
 # Under these, the keys are the user's own words or numbers.
-OPEN = {"exactly", "at_least", "by_round", "frequencies"}
+OPEN = {"exactly", "at_least", "by_round", "frequencies", "other_targets"}
 
 
 def keys(value, path):
@@ -73,11 +74,13 @@ def public(run):
     for line in ASKED:
         words = [str(OLD / word) if word == "pool.csv" else word for word in line.split()]
         found = json.loads(run(*words, "--json", status=int("2B1Y1P" in words)).stdout)
-        yield from keys(found, f"json {'sweep' if '--vary' in words else '-'.join(words[: 1 + (words[0] == 'table')])}")
+        yield from keys(
+            found,
+            f"json {'sweep' if {'--vary', '--compare'} & set(words) else '-'.join(words[: 1 + (words[0] == 'table')])}",
+        )
 
 
-def test_the_public_names_commands_flags_and_json_keys(run, monkeypatch):
-    monkeypatch.setattr("probcalc.questions.estimate._TRIALS", 200)
+def test_the_public_names_commands_flags_and_json_keys(run):
     promised, found = set((FIXTURES / "public.txt").read_text().splitlines()), set(public(run))
     assert sorted(promised - found) == [], "these were promised"
     assert sorted(found - promised) == [], "these are new: add them to public.txt, or make them private"

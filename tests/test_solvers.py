@@ -6,32 +6,36 @@ from fractions import Fraction as F
 from itertools import islice, product
 from unittest.mock import patch
 
+import networkx as nx
 import numpy as np
 import pytest
 import sympy
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from probcalc import Bounded, LimitError, fight
-from probcalc.combat import bounded
-from probcalc.combat.exact import solve_exactly
-from probcalc.combat.frontier import Frontier
+from probcalc import Call, fight
+from probcalc.model import initiative
 from probcalc.probability import block, sparse
 from probcalc.probability.absorption import Solver
-from probcalc.probability.laps import laps
+from probcalc.probability.chain import components
 from probcalc.probability.numbers import digits, fraction
+from probcalc.probability.rounds import rounds
 from probcalc.probability.scale import common_multiples
-from probcalc.questions.fight import matchup
+from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
-from probcalc.systems.wfrp3 import dice, initiative
-from tests.helpers import FIGHTS, holds
+from probcalc.solve.bounded import proof
+from probcalc.solve.bounded.frontier import Frontier
+from probcalc.solve.exact.solve import solve_exactly
+from probcalc.systems.wfrp3 import dice
+from probcalc.systems.wfrp3.fight import Initiative
+from tests.helpers import holds
 from tests.strategies import chains, encounters
 
 
 @given(chains(), st.sampled_from([1, block._DENSE]))
 def test_the_component_solver_equals_a_dense_solve(chain, inverted_whole):
     rows, size = chain.rows, len(chain.rows)
-    leaves = {state for state, row in enumerate(rows) if row.marks}
+    leaves = {state for state, row in enumerate(rows) if row.events}
     for _ in rows:
         leaves |= {state for state, row in enumerate(rows) if leaves & row.steps.keys()}
     steps = sympy.Matrix(
@@ -40,25 +44,26 @@ def test_the_component_solver_equals_a_dense_solve(chain, inverted_whole):
     fundamental = (sympy.eye(size) - steps).inv()
     visits = fundamental[0, :]
     with patch.object(block, "_DENSE", inverted_whole):
-        found = Solver(chain).solve()
-    for mark in "ab":
-        expected = sum(visits[i] * sympy.Rational(row.marks.get(mark, 0), row.total) for i, row in enumerate(rows))
-        assert F(found.marks.get(mark, 0), found.total) == expected
-    assert sum(found.marks.values()) + sum(found.trapped.values()) == found.total
+        found = Solver(chain, Call()).solve()
+    for event in "ab":
+        expected = sum(visits[i] * sympy.Rational(row.events.get(event, 0), row.total) for i, row in enumerate(rows))
+        assert F(found.events.get(event, 0), found.total) == expected
+    assert sum(found.events.values()) + sum(found.trapped.values()) == found.total
     if len(leaves) < size:
-        assert found.laps == (None, None)
+        assert found.rounds == (None, None)
     else:
         times = fundamental * sympy.ones(size, 1)
         variance = ((2 * fundamental - sympy.eye(size)) * times)[0] - times[0] ** 2
-        assert found.laps == (times[0] - 1, variance)
+        assert found.rounds == (times[0] - 1, variance)
 
 
+@patch("probcalc.probability.rounds._LONG", 6)  # so that it changes to FLINT's numbers part way
 @given(chains())
-def test_laps_equal_stepping_with_fractions(chain):
+def test_rounds_equal_stepping_with_fractions(chain):
     mass = {1: F(1)}
-    for lap in islice(laps(chain, Solver(chain).can_leave, "a"), 4):
-        assert F(lap.marks["a"], lap.total) == sum(
-            m * F(chain.rows[s].marks.get("a", 0), chain.rows[s].total) for s, m in mass.items()
+    for round in islice(rounds(chain, Solver(chain, Call()).can_leave, "a"), 4):
+        assert F(round.events["a"], round.total) == sum(
+            m * F(chain.rows[s].events.get("a", 0), chain.rows[s].total) for s, m in mass.items()
         )
         before, mass = mass, Counter()
         for state, share in before.items():
@@ -101,22 +106,20 @@ def test_initiative_patterns_equal_brute_force(rollers, heroes):
     for scores in product(*(pool.joint([dice.NET["successes"]], [(None, None)]).chances().items() for pool in pools)):
         ranked = sorted((-score, who >= heroes) for who, ((score,), _) in enumerate(scores))
         expected[tuple(foe for _, foe in ranked)] += math.prod(chance for _, chance in scores)
-    assert initiative.patterns(pools, heroes).chances() == expected
+    assert initiative.patterns([Initiative(pool).outcomes for pool in pools], heroes).chances() == expected
 
 
 @given(
     encounters(), st.sampled_from([0.3, 0.02, 1e-4, 1e-12]), st.sampled_from([200, 10**9]), st.booleans(), st.booleans()
 )
 def test_the_bounded_interval_holds_the_exact_value(file, floor, budget, first_blood, deaths):
-    encounter = matchup(
-        load(file), None, deaths and file["system"] == "wfrp3", "first-blood" if first_blood else None
-    )()
-    exact = solve_exactly(encounter)
-    rough = bounded.figures(Frontier(encounter).run(floor, 1e-9, budget))
+    question = FightQuestion(load(file), deaths=deaths and file["system"] == "wfrp3", until=first_blood * "first-blood")
+    exact = solve_exactly(question.space(Call()), Call())
+    rough = proof.figures(Frontier(question.space(Call()), Call()).run(floor, 1e-9, budget))
     pairs = [(rough.endings[ending], truth) for ending, truth in exact.endings.items()]
     pairs.append((rough.any_hero_falls, exact.any_hero_falls))
     spreads = [(rough.rounds, exact.rounds)]
-    for own, truth in zip(rough.costs, exact.costs, strict=True):
+    for own, truth in zip(rough.fates, exact.fates, strict=True):
         pairs += [(own.falls, truth.falls), (own.dies, truth.dies)]
         pairs += [(own.wounds.mean, truth.wounds.mean), (own.wounds.variance, truth.wounds.variance)]
         spreads.append((own.wounds, truth.wounds))
@@ -186,19 +189,16 @@ def test_a_long_small_fight_is_solved_exactly_even_with_a_tolerance():
     assert fight("a", "a", file=file, tolerance=1e-9).method == "exact"
 
 
-def test_beyond_the_budget_there_is_an_interval_an_estimate_and_advice():
-    truth = 0.9363374124224808
-    found = fight(FIGHTS / "pairs.toml", budget=2000)
-    assert isinstance(found.heroes, Bounded) and found.heroes.error > 1e-3
-    assert found.heroes.low <= truth <= found.heroes.high
-    assert found.estimate.heroes.low <= truth <= found.estimate.heroes.high < found.estimate.heroes.low + 0.02
-    assert abs(found.rounds.mean.value - 4.9076) < 0.05 and found.rounds.mean.error is None
-    assert "--budget" in found.notes[0] and "rules.target=first" in found.notes[0]
-    with pytest.raises(LimitError, match=r"--tolerance 1e-06 cannot be met.*--budget"):
-        fight(FIGHTS / "pairs.toml", budget=2000, tolerance=1e-6)
+def test_too_many_orders_of_initiative_still_give_an_estimate():
+    found = fight("11 slayer", "10 bandit", budget=1000, precision=0.1)
+    assert (found.heroes.low, found.heroes.high) == (0, 1) and float(found.heroes) > 0.9
 
 
-def test_too_many_orders_of_initiative_still_give_an_estimate(monkeypatch):
-    monkeypatch.setattr("probcalc.questions.estimate._TRIALS", 200)
-    found = fight("11 slayer", "10 bandit")
-    assert found.heroes.low <= 0 and found.heroes.high >= 1 and found.estimate.trials == 200
+@given(st.lists(st.sets(st.integers(0, 11), max_size=3), min_size=12, max_size=12))
+def test_components_equal_networkxs_and_come_sources_first(steps):
+    graph = nx.DiGraph(dict(enumerate(steps)))
+    graph = graph.subgraph({0} | nx.descendants(graph, 0))
+    found = components(steps)
+    assert sorted(found) == sorted(map(sorted, nx.strongly_connected_components(graph)))
+    home = {state: number for number, members in enumerate(found) for state in members}
+    assert all(home[source] <= home[target] for source, target in graph.edges)

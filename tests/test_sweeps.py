@@ -86,8 +86,7 @@ def test_csv_has_the_keys_then_the_figures_then_their_bounds(run):
     assert row["rounds.mean.error"] == "estimate"
 
 
-def test_a_row_beyond_its_budget_carries_a_labelled_estimate(run, monkeypatch):
-    monkeypatch.setattr("probcalc.questions.estimate._TRIALS", 400)
+def test_a_row_beyond_its_budget_carries_a_labelled_estimate(run):
     asked = ("fight", FIGHTS / "pairs.toml", "--vary", "thug=2", "--budget", 500, "--jobs", 1)
     assert "~9" in run(*asked).stdout and "heroes.estimate.low" in run(*asked, "--format", "csv").stdout
 

@@ -183,12 +183,12 @@ def test_pooled_cells_expect_at_least_ten_rows(expected):
         st.booleans(),
     )
 )
-def test_the_law_used_for_refitting_equals_the_exact_one(asked):
+def test_the_odds_used_for_refitting_equal_the_exact_ones(asked):
     chosen = subject(asked)
-    model = PoolModel(chosen, chosen.system.check(chosen.definitions, chosen.request))
-    axes = tuple(model.axis(name) for name in chosen.system.pool_columns[:2])
+    model = PoolModel(chosen, chosen.check())
+    axes = tuple(model.axis(column.name) for column in chosen.system.vocabulary.pool_log[:2])
     for refit in model.refits(axes):
-        assert np.allclose(refit.law(np.array(list(refit.faces.values()))), model.law(axes).low, atol=1e-8)
+        assert np.allclose(refit.odds(np.array(list(refit.faces.values()))), model.odds(axes).low, atol=1e-8)
 
 
 def test_a_suspect_must_allow_the_gross_counts_too():

@@ -30,7 +30,7 @@ class _Commands(click.Group):
         except ProbcalcError as error:
             raise _Refusal(str(error)) from None
         except MemoryError:
-            raise _Refusal("the memory ran out; ask a smaller question, or lower --budget") from None
+            raise _Refusal("the memory ran out; ask a smaller question, or use --estimate") from None
         except KeyboardInterrupt:
             click.echo("Stopped.", err=True)
             sys.exit(130)

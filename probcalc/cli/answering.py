@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 def is_sweep(flags: dict[str, Any]) -> bool:
     """A single answer in a table's format is a sweep of one row."""
     compares = flags["baseline"] is not None or flags["goal"] is not None
-    return bool(flags["vary"] or flags["show"] or compares or flags["style"] in ("csv", "markdown", "html"))
+    return bool(
+        flags["vary"] or flags["compare"] or flags["show"] or compares or flags["style"] in ("csv", "markdown", "html")
+    )
 
 
 def answer(
@@ -26,31 +28,38 @@ def answer(
     """`ask` is the library's function, and `flags` holds its arguments among those of `options.sweep`."""
     swept = is_sweep(flags)
     style, as_json, fractions, picture = (flags.pop(name) for name in ("style", "as_json", "fractions", "plot"))
-    layout = {name: flags.pop(name) for name in ("vary", "show", "baseline", "goal")}
+    layout = {name: flags.pop(name) for name in ("vary", "compare", "show", "baseline", "goal")}
     jobs, cluster = flags.pop("jobs"), flags.pop("cluster")
     if as_json and style not in (None, "json"):
         raise InputError(f"--json and --format {style} ask for different formats", "keep one")
-    if cluster is not None and not layout["vary"]:
+    keys = len(layout["vary"]) + bool(layout["compare"])
+    if cluster is not None and not keys:
         raise InputError("--cluster shares out the rows of a sweep, but nothing varies", "add --vary, or leave it out")
     style = "json" if as_json else style or "text"
     if picture is not None:
         from probcalc.report import plot
 
-        plot.prepare(picture, len(layout["vary"]))
-    with progress():
-        if swept:
-            from probcalc.sweeps.sweep import sweep
+        plot.prepare(picture, keys)
+    call = None
+    try:
+        with progress() as call:
+            if swept:
+                from probcalc.sweeps.sweep import sweep
 
-            found = sweep(ask.__name__, **layout, **where_to_run(jobs, cluster), **flags)
-        else:
-            found = ask(**flags)
+                found = sweep(ask.__name__, **layout, **where_to_run(jobs, cluster), **flags, call=call)
+            else:
+                found = ask(**flags, call=call)
+    except KeyboardInterrupt:
+        if best := call and call.best:
+            show(best, style == "json", lambda: text(best, fractions), by_round)
+        raise
     # The answer comes first, so that a plot which cannot be saved does not lose it.
     if swept:
         _show_sweep(found, style, fractions)
     else:
         show(found, style == "json", lambda: text(found, fractions), by_round)
     if picture is not None:
-        plot.plot(ask(**flags) if swept and not layout["vary"] else found, picture)
+        plot.plot(ask(**flags) if swept and not keys else found, picture)
     return found
 
 

@@ -25,6 +25,6 @@ def command(**flags: Any) -> None:
     from probcalc.questions.attack import attack
     from probcalc.report.text import attack_text
 
-    if flags["target"] is None and not flags["vary"]:
+    if flags["target"] is None and not flags["vary"] and not flags["compare"]:
         raise click.UsageError("an attack needs an ATTACKER and a TARGET, such as: soldier orc")
     answer(attack, attack_text, flags)

@@ -21,6 +21,9 @@ def _states(text: str) -> int:
 @click.option("--exact", is_flag=True, help="Insist on exact fractions.")
 @click.option("--tolerance", type=float, help="Use floating point, with a proven error of at most this.")
 @click.option("--budget", type=_states, metavar="STATES", help="The states that the bounded method may visit.")
+@click.option("--estimate", is_flag=True, help="Simulate it, and try for no proof.")
+@click.option("--precision", type=float, help="Half the width of an estimate's 99% interval (default 0.0025).")
+@click.option("--seed", type=int, help="Another seed gives another estimate (default 1).")
 @click.option("--deaths", is_flag=True, help="wfrp3: count critical wounds, for the chance of death.")
 @options.until
 @click.option("--by-round", is_flag=True, help="Give each ending's odds by the end of each round.")
@@ -37,6 +40,7 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
       probcalc fight soldier,archer "2 orc" --by-round
       probcalc fight duellist brute --system wild-d6 --exact
       probcalc fight soldier bandit --vary bandit=1..2 --goal heroes=0.5
+      probcalc fight soldier orc --compare "stronger: soldier.strength=5" --compare "bold: soldier.stance=R1"
     """
     from probcalc.errors import InputError
     from probcalc.files.text import check_folder
@@ -46,12 +50,12 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
     if (by_round or export) and is_sweep(flags):
         raise InputError(f"--{'export' if export else 'by-round'} is for one fight as text or JSON", "leave it out")
     if export:
-        from probcalc.combat.graph import exporter
+        from probcalc.solve.exact.export import exporter
 
         for path in export:
             exporter(path)
             check_folder(path)
     found = answer(fight, lambda found, fractions: fight_text(found, by_round, fractions), flags, by_round)
-    with progress():
+    with progress() as call:
         for path in export:
-            found.export(path)
+            found.export(path, call=call)

@@ -5,6 +5,9 @@ from typing import Any, TypeVar
 
 import click
 
+from probcalc.systems.flags import declared, flag_name
+from probcalc.systems.options import PoolOptions, RollOptions
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -54,26 +57,17 @@ definitions = together(
     json,
 )
 
-written_pool = together(
-    click.option("--notation", metavar="NAME", help="wfrp3: read the pool as roll20 or foundry writes it."),
-    click.option("--advantage", is_flag=True, help="wild-d6: roll with advantage."),
-    click.option("--disadvantage", is_flag=True, help="wild-d6: roll with disadvantage."),
-)
 
-pool = together(
-    click.option("--characteristic", type=int, help="wfrp3: build the pool from a characteristic."),
-    click.option("--stance", help="With --characteristic: C2, N, R1 and so on."),
-    click.option("--training", type=int, help="With --characteristic: expertise dice."),
-    click.option("--fortune", type=int, help="With --characteristic: fortune dice."),
-    click.option("--misfortune", type=int, help="With --characteristic: misfortune dice."),
-    click.option("--difficulty", help="simple, easy (the default), average, hard, daunting or heroic."),
-    click.option("--opposed", type=int, help="The opposing characteristic, in place of a difficulty."),
-    click.option("--opposed-training", type=int, help="The opponent's training."),
-    click.option("--comet", metavar="AS", help="wfrp3: success (the default), boon or unspent."),
-    click.option("--star", metavar="AS", help="wfrp3: bane (the default) or unspent."),
-    click.option("--need", type=int, help="wild-d6: the successes needed (default 1)."),
-    written_pool,
-)
+def pool_flags(options: type) -> Callable[[F], F]:
+    """A flag for each option that the games declare."""
+    flags = []
+    for name, (kind, flag) in declared(options).items():
+        typed: dict[str, Any] = {"is_flag": True} if kind is bool else {"type": int if kind == int | None else str}
+        flags.append(click.option(flag_name(name), metavar=flag.metavar, help=flag.help, **typed))
+    return together(*flags)
+
+
+pool = pool_flags(PoolOptions)
 
 action = click.option("--action", metavar="NAME", help="The card to use; in wild-d6, the kind of attack.")
 until = click.option("--until", metavar="first-blood", help="End at the first wound: the side that takes it loses.")
@@ -85,7 +79,7 @@ subject = together(
     click.option("--sides", nargs=2, metavar="HEROES FOES", help="A log of fights between these sides."),
     action,
     until,
-    written_pool,
+    pool_flags(RollOptions),
 )
 
 
@@ -104,6 +98,7 @@ jobs = together(
 
 sweep = together(
     click.option("--vary", multiple=True, metavar="KEY=VALUES", help="Answer for each value: purple=0..4, KEY=a,b."),
+    click.option("--compare", multiple=True, metavar='"NAME: KEY=VALUE, ..."', help="Rank named alternatives."),
     click.option("--show", multiple=True, metavar="FIGURE", help="A figure by its JSON name: heroes, rounds.mean."),
     click.option(
         "--baseline",

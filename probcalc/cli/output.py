@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from probcalc.call import Call
 from probcalc.cli import close_quietly
 
 if TYPE_CHECKING:
@@ -43,10 +44,8 @@ def show(answer: "Answer", as_json: bool, text: Callable[[], Sequence[str]], by_
 
 
 @contextmanager
-def progress(wanted: bool = True) -> Iterator[None]:
-    """Show a bar once the work has gone on long enough to need one."""
-    from probcalc.probability.progress import watching
-
+def progress(wanted: bool = True) -> Iterator[Call]:
+    """A call that shows a bar once the work has gone on long enough to need one."""
     began = time.monotonic()
     bar: Any = None
 
@@ -58,11 +57,11 @@ def progress(wanted: bool = True) -> Iterator[None]:
             from rich.console import Console
             from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-            parts = TimeElapsedColumn(), BarColumn(24), TextColumn("{task.description}", markup=False)
+            parts = TimeElapsedColumn(), BarColumn(12), TextColumn("{task.description}", markup=False)
             made = Progress(*parts, console=Console(stderr=True), transient=True, redirect_stdout=False)
             bar = stack.enter_context(made)
             bar.add_task(task, total=1.001)  # At its total, rich would stop the clock.
         bar.update(0, description=task, completed=min(done or 0, 1))
 
-    with ExitStack() as stack, watching(watch if wanted and sys.stderr.isatty() else None):
-        yield
+    with ExitStack() as stack:
+        yield Call(watch if wanted and sys.stderr.isatty() else None)

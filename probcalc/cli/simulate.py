@@ -32,16 +32,12 @@ def command(style: str | None, output: str | None, as_json: bool, **flags: Any) 
         raise InputError("--json and --format csv ask for different formats", "keep one")
     named_json = (output or "").lower().endswith((".json", ".jsonl", ".ndjson"))
     as_json = as_json or style == "jsonl" or (style is None and named_json)
-    rows = simulate(**options.with_sides(flags))
-    if output is not None:
-        with (
-            progress(),
-            replacing(output) as scratch,
-            open(scratch, "w", encoding="utf-8", newline="") as file,
-        ):
-            write_log(rows, file, as_json)
-        return
     # On a terminal the rows show the progress themselves.
-    with progress(wanted=not sys.stdout.isatty()):
-        write_log(rows, sys.stdout, as_json)
-        sys.stdout.flush()
+    with progress(wanted=output is not None or not sys.stdout.isatty()) as call:
+        rows = simulate(**options.with_sides(flags), call=call)
+        if output is None:
+            write_log(rows, sys.stdout, as_json)
+            sys.stdout.flush()
+            return
+        with replacing(output) as scratch, open(scratch, "w", encoding="utf-8", newline="") as file:
+            write_log(rows, file, as_json)

@@ -41,8 +41,10 @@ def build(names: tuple[str, ...], as_json: bool, jobs: int | None, cluster: str 
     """
     from probcalc.tables.build import build_tables
 
-    with progress():
-        written = [str(path) for path in build_tables(*names, **flags, **options.where_to_run(jobs, cluster))]
+    with progress() as call:
+        written = [
+            str(path) for path in build_tables(*names, **flags, call=call, **options.where_to_run(jobs, cluster))
+        ]
     _json(written=written) if as_json else echo("\n".join(f"Wrote {path}" for path in written))
 
 
@@ -61,8 +63,8 @@ def check(names: tuple[str, ...], folder: str | None, as_json: bool, jobs: int |
     from probcalc.report.tables import mismatch_text
     from probcalc.tables.build import check_tables
 
-    with progress():
-        found = check_tables(*names, folder=folder, **options.where_to_run(jobs, cluster))
+    with progress() as call:
+        found = check_tables(*names, folder=folder, call=call, **options.where_to_run(jobs, cluster))
     _json(mismatches=found) if as_json else echo("\n".join(mismatch_text(found)))
     sys.exit(1 if found else 0)
 

@@ -5,6 +5,7 @@ import click
 
 from probcalc.cli import options
 from probcalc.cli.output import progress, show
+from probcalc.systems.options import CountOptions
 
 _STATUS = {"consistent": 0, "inconsistent": 1, "inconclusive": 3}
 
@@ -16,15 +17,14 @@ _STATUS = {"consistent": 0, "inconsistent": 1, "inconclusive": 3}
 @click.option("--column", multiple=True, metavar="NAME=HEADER", help="Read NAME from HEADER; NAME= ignores it.")
 @click.option("--counts", metavar="gross|net", help="Whether symbols are counted before cancelling or after.")
 @click.option("--sheet", help="The sheet of an xlsx file.")
-@click.option("--comet", metavar="AS", help="The log counts comets as success or boon, not unspent.")
-@click.option("--star", metavar="AS", help="The log counts chaos stars as bane, not unspent.")
-@click.option("--need", type=int, help="wild-d6: the successes that a column of passes stands for.")
+@options.pool_flags(CountOptions)
 @options.definitions
 def command(as_json: bool, **flags: Any) -> None:
     """Test another program's LOG against the exact odds, and name its fault.
 
     LOG is CSV, TSV, JSON, JSON Lines or xlsx, or - for standard input. The exit status is 0 if it is
-    consistent, 1 if it is not, and 3 if it has too few rows to judge.
+    consistent, 1 if it is not, and 3 if it has too few rows to judge. Symbols count as themselves,
+    unless a flag says how the log spends them.
 
     \b
     Examples:
@@ -34,7 +34,7 @@ def command(as_json: bool, **flags: Any) -> None:
     from probcalc.report.verification import verification_text
     from probcalc.verification.verify import verify
 
-    with progress():
-        answer = verify(**options.with_sides(flags))
+    with progress() as call:
+        answer = verify(**options.with_sides(flags), call=call)
     show(answer, as_json, lambda: verification_text(answer))
     sys.exit(_STATUS[answer.verdict])

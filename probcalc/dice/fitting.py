@@ -69,7 +69,7 @@ class Fitting:
 
         return function
 
-    def law(self, die: Die) -> Callable[[Array], Array]:
+    def odds(self, die: Die) -> Callable[[Array], Array]:
         """From the chances of `faces(die)` to the array of clamped counts."""
         others: Any = 1
         for other, number in self.pool.dice:
@@ -77,10 +77,10 @@ class Fitting:
                 others = others * self._function(other)(np.array([c for _, _, c in self.faces(other)])) ** number
         own, number = self._function(die), dict(self.pool.dice)[die]
 
-        def law(chances: Array) -> Array:
+        def odds(chances: Array) -> Array:
             grid = others * own(chances) ** number
             for reader in self.readers:
                 grid = np.tensordot(grid, reader, (0, 1))
             return np.maximum(np.real(grid), 0.0)  # type: ignore[no-any-return]
 
-        return law
+        return odds

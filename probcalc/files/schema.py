@@ -74,6 +74,10 @@ def tidy(value: Any, kind: Any, place: Place) -> Any:
             if (number := whole_number(value)) is not None:
                 return _in_range(number, option, place)
             wanted.append("a whole number")
+        elif base is float:
+            if isinstance(value, float):
+                return value
+            wanted.append("a number such as 1e-6")
         elif base is bool:
             if (truth := flag(value)) is not None:
                 return truth

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from flint import fmpz
 
 from probcalc import limits
-from probcalc.probability import progress
+from probcalc.call import Call
 from probcalc.probability.block import Block, Shape
 from probcalc.probability.chain import Chain, components
 from probcalc.probability.numbers import fraction
@@ -33,20 +33,20 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Absorption:
-    """Weights over `total`: how often each mark is set off, and where closed components are entered."""
+    """Weights over `total`: how often each event is set off, and where closed components are entered."""
 
     total: int
-    marks: Mapping[Hashable, int]
+    events: Mapping[Hashable, int]
     trapped: Mapping[int, int]
-    laps: tuple[Fraction, Fraction] | tuple[None, None]  # mean and variance, unless infinite
+    rounds: tuple[Fraction, Fraction] | tuple[None, None]  # mean and variance, unless infinite
 
 
 class Solver:
-    def __init__(self, chain: Chain) -> None:
-        self.chain = chain
+    def __init__(self, chain: Chain, call: Call) -> None:
+        self.chain, self.call = chain, call
         self.blocks: dict[Shape, Block] = {}
         self.units = [1] * len(chain.rows)
-        self.parts = [self._part(members) for members in components(chain)]
+        self.parts = [self._part(members) for members in components([row.steps for row in chain.rows])]
         self.home = [0] * len(chain.rows)
         for number, part in enumerate(self.parts):
             for state in part.members:
@@ -90,7 +90,7 @@ class Solver:
     def scales(self) -> tuple[fmpz, fmpz]:
         """A multiple of the denominators along any path, and one of any single component's."""
         for done, block in enumerate(self.blocks.values()):
-            progress.report("Inverting cycles", done / len(self.blocks))
+            self.call.report("Inverting cycles", done / len(self.blocks))
             _ = block.inverse
         rows, home, units = self.chain.rows, self.home, self.units
         later = [
@@ -102,15 +102,13 @@ class Solver:
             }
             for members, _ in self.parts
         ]
-        if any(onward and min(onward)[0] < number for number, onward in enumerate(later)):
-            raise RuntimeError("networkx gave the components out of order")
         paths, single = common_multiples(
             [int(block.inverse.denominator) if block else 1 for _, block in self.parts], later
         )
         return paths * math.lcm(*set(units)), single
 
     def solve(self) -> Absorption:
-        """One forward solve gives every mark and the mean of laps; a second gives their variance."""
+        """One forward solve gives every event and the mean of rounds; a second gives their variance."""
         rows = self.chain.rows
         scale, extra = self.scales
         limits.enforce(
@@ -119,23 +117,23 @@ class Solver:
             "bits of exact odds",
             "make the fight smaller",
         )
-        marks: dict[Hashable, fmpz] = defaultdict(fmpz)
-        opened, trapped = self._forward({0: scale}, marks, "Solving exactly")
-        laps: tuple[Fraction, Fraction] | tuple[None, None] = (None, None)
+        events: dict[Hashable, fmpz] = defaultdict(fmpz)
+        opened, trapped = self._forward({0: scale}, events, "Solving exactly")
+        rounds: tuple[Fraction, Fraction] | tuple[None, None] = (None, None)
         if not trapped:
-            # Restarting from each lap counts lap k a total of k times: the sum is the mean of n(n + 1) / 2.
+            # Restarting from each round counts round k a total of k times: the sum is the mean of n(n + 1) / 2.
             first = sum(opened.values(), fmpz(0))
             again, _ = self._forward({s: v * extra for s, v in opened.items()}, None, "Solving the variance")
             squares = 2 * sum(again.values(), fmpz(0)) - first * extra
-            laps = fraction(first, scale), fraction(squares * scale - first * first * extra, scale**2 * extra)
+            rounds = fraction(first, scale), fraction(squares * scale - first * first * extra, scale**2 * extra)
         return Absorption(
-            int(scale), {m: int(w) for m, w in marks.items()}, {s: int(w) for s, w in trapped.items()}, laps
+            int(scale), {m: int(w) for m, w in events.items()}, {s: int(w) for s, w in trapped.items()}, rounds
         )
 
     def _forward(
-        self, sources: dict[int, fmpz], marks: dict[Hashable, fmpz] | None, task: str
+        self, sources: dict[int, fmpz], events: dict[Hashable, fmpz] | None, task: str
     ) -> tuple[dict[int, fmpz], dict[int, fmpz]]:
-        """The visits to each state that opens a lap, and the flow into closed components."""
+        """The visits to each state that opens a round, and the flow into closed components."""
         rows, opens, home, units = self.chain.rows, self.chain.opens, self.home, self.units
         whole = cache(fmpz)  # Converting a long weight takes longer than multiplying by it, and few are distinct.
         zero = fmpz(0)
@@ -148,10 +146,10 @@ class Solver:
             if block is None:
                 trapped |= {state: flow[state] for state in members if flow[state]}
                 continue
-            progress.report(task, number / len(self.parts))
+            self.call.report(task, number / len(self.parts))
             for state, share in zip(members, block.solve([flow[state] for state in members]), strict=True):
                 flow[state] = zero
-                total, steps, events = rows[state]
+                total, steps, set_off = rows[state]
                 if units[state] > 1:
                     share //= whole(units[state])
                 if opens[state]:
@@ -159,7 +157,7 @@ class Solver:
                 for target, weight in steps.items():
                     if home[target] != number:
                         flow[target] += share * whole(weight)
-                if marks is not None:
-                    for mark, weight in events.items():
-                        marks[mark] += share * whole(weight)
+                if events is not None:
+                    for event, weight in set_off.items():
+                        events[event] += share * whole(weight)
         return opened, trapped

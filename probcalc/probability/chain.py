@@ -1,6 +1,6 @@
-"""A finite Markov chain that runs in laps, and its strongly connected components."""
+"""A finite Markov chain that runs in rounds, and its strongly connected components."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,12 +8,12 @@ from typing import NamedTuple
 class Row(NamedTuple):
     """One state's steps, as whole weights over `total`. The weight that is missing leaves the chain.
 
-    `marks` are events that a step from here sets off, with their weights over the same total.
+    `events` are what a step from here can set off, with their weights over the same total.
     """
 
     total: int
     steps: Mapping[int, int]
-    marks: Mapping[Hashable, int]
+    events: Mapping[Hashable, int]
 
     @property
     def leaves(self) -> bool:
@@ -24,29 +24,42 @@ class Row(NamedTuple):
 class Chain:
     """State 0 is the start, and no step returns to it.
 
-    No step lowers `ranks`, so only steps within a rank can lie on a cycle. `opens` says which states begin a
-    lap. Every step into any other state lowers `left`, the steps that remain in the lap.
+    `opens` says which states begin a round. Every step into any other state lowers `left`, the steps that
+    remain in the round.
     """
 
     rows: Sequence[Row]
-    ranks: Sequence[int]
     opens: Sequence[bool]
     left: Sequence[int]
 
 
-def components(chain: Chain) -> list[list[int]]:
-    """The strongly connected components, sources first."""
-    import networkx as nx
+def components(steps: Sequence[Collection[int]]) -> list[list[int]]:
+    """The strongly connected components of all that state 0 reaches, sources first, by Tarjan's algorithm.
 
-    ranks = chain.ranks
-    graph = nx.DiGraph()
-    graph.add_nodes_from(range(len(ranks)))
-    graph.add_edges_from(
-        (state, target)
-        for state, (row, rank) in enumerate(zip(chain.rows, ranks, strict=True))
-        for target in row.steps
-        if ranks[target] == rank
-    )
-    # Tarjan's algorithm finishes a component after all that it reaches, which saves a topological sort.
-    found = [sorted(members) for members in nx.strongly_connected_components(graph)][::-1]
-    return sorted(found, key=lambda members: ranks[members[0]])
+    It runs on the rows as they are. Copying them into a library's graph takes several times as long.
+
+    >>> components([[1], [2], [1, 3], []])
+    [[0], [1, 2], [3]]
+    """
+    finished = len(steps) + 1
+    # For each state: 0 until it is met, then the lowest place on the stack that it is known to reach, from 1.
+    low = [0] * len(steps)
+    low[0] = 1
+    stack, path, found = [0], [(0, 1, iter(steps[0]))], []
+    while path:
+        state, place, targets = path[-1]
+        for target in targets:
+            if not low[target]:
+                stack.append(target)
+                low[target] = len(stack)
+                path.append((target, len(stack), iter(steps[target])))
+                break
+        else:
+            path.pop()
+            low[state] = min([place, *map(low.__getitem__, steps[state])])
+            if low[state] == place:
+                found.append(sorted(stack[place - 1 :]))
+                del stack[place - 1 :]
+                for member in found[-1]:
+                    low[member] = finished
+    return found[::-1]

@@ -49,6 +49,43 @@ class Estimate:
         return self.value
 
 
+@dataclass(frozen=True)
+class Estimated(Bounded):
+    """A figure whose `value` is simulated, with its 99% interval in `estimate`.
+
+    `error`, `low` and `high` are still proven, but may say no more than that a chance lies between 0 and 1.
+    """
+
+    estimate: Estimate
+    proven: tuple[float, float]
+
+    @classmethod
+    def within(cls, estimate: Estimate, low: float, high: float) -> "Estimated":
+        """An estimate, kept inside the proven ends."""
+        value, least, most = (min(max(x, low), high) for x in (estimate.value, estimate.low, estimate.high))
+        reach = max(value - low, high - value)
+        error = math.nextafter(reach, math.inf) if reach < math.inf else None
+        return cls(value, error, Estimate(value, least, most), (low, high))
+
+    @property
+    def low(self) -> float:
+        return self.proven[0]
+
+    @property
+    def high(self) -> float:
+        return self.proven[1]
+
+
+def ends(number: Number) -> tuple[float, float]:
+    """The least and the most that a number is proven to be."""
+    return (number.low, number.high) if isinstance(number, Bounded) else (float(number), float(number))
+
+
+def likely(number: Number) -> Estimate:
+    """A number's value and its narrowest interval, whether that is proven or simulated."""
+    return number.estimate if isinstance(number, Estimated) else Estimate(float(number), *ends(number))
+
+
 class _Reduced(NamedTuple):
     numerator: int
     denominator: int

@@ -6,14 +6,12 @@ matrix, so a sparse product both applies the step and merges what it makes, with
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Ints = NDArray[Any]
-Floats = NDArray[np.float64]
+from probcalc.probability.arrays import Floats, Ints
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _CHUNK = 1 << 16  # states in one product: its results stay in the processor's cache

@@ -1,9 +1,37 @@
 """The odds of one attack."""
 
-from probcalc import systems
+from dataclasses import dataclass
+from typing import ClassVar
+
+from probcalc.call import Call
+from probcalc.errors import InputError
 from probcalc.files.settings import Settings
 from probcalc.questions.loading import Files, load
+from probcalc.questions.question import Question
 from probcalc.results import Attack
+from probcalc.systems.interface import Strike
+
+
+@dataclass(frozen=True)
+class AttackQuestion(Question):
+    """A sweep may leave the attacker or the target to its rows."""
+
+    kind: ClassVar[str] = "attack"
+    attacker: str | None = None
+    target: str | None = None
+    action: str | None = None
+
+    def strike(self, call: Call) -> Strike:
+        if self.attacker is None or self.target is None:
+            raise InputError("an attack needs an attacker and a target", "name both")
+        return self.system.strike(self.definitions, self.attacker, self.target, self.action, call)
+
+    def subject(self, call: Call) -> str:
+        self.strike(call)
+        return f"{self.attacker} attacks {self.target}"
+
+    def answer(self, call: Call) -> Attack:
+        return self.strike(call).answer()
 
 
 def attack(
@@ -14,11 +42,11 @@ def attack(
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    call: Call | None = None,
 ) -> Attack:
     """One attack from the attacker's starting state, against a target whose defences are all ready.
 
     >>> attack("duellist", "brute", system="wild-d6").hit
     Fraction(323, 384)
     """
-    definitions = load(file, system, set)
-    return systems.system(definitions.system).strike(definitions, attacker, target, action).answer()
+    return AttackQuestion(load(file, system, set), attacker, target, action).answer(call or Call())

@@ -1,67 +1,125 @@
-"""The odds of a fight, by whichever method suits its size."""
+"""The odds of a fight."""
 
 import os
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cache
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal, NamedTuple, cast
 
-from probcalc import limits, systems
-from probcalc.combat.encounter import Encounter
-from probcalc.combat.exact import solve_exactly
-from probcalc.combat.figures import Figures
-from probcalc.combat.game import FOES, HEROES
-from probcalc.errors import InputError, LimitError, Place, quoted
-from probcalc.files.definitions import Definitions, Source, documents
+from probcalc.call import Call
+from probcalc.errors import Cancelled, InputError, Place, quoted
+from probcalc.files.definitions import Source, documents
 from probcalc.files.schema import tidy
 from probcalc.files.settings import Settings
+from probcalc.files.text import slug
+from probcalc.model.setup import FOES, HEROES, TARGET_RULES
+from probcalc.model.states import StateSpace
+from probcalc.model.tables import Tables
 from probcalc.probability.frozen import FrozenMap
-from probcalc.probability.numbers import Bounded
-from probcalc.questions.loading import Files, load
-from probcalc.results import Combatant, Fight
+from probcalc.probability.numbers import Estimate
+from probcalc.questions.fight_answer import fight_answer
+from probcalc.questions.loading import Files, changed, load
+from probcalc.questions.question import Question
+from probcalc.results import Fight
+from probcalc.solve.choice import Needs, Solving
+from probcalc.solve.method import Method
 from probcalc.systems import sides
-from probcalc.systems.interface import Staged
-from probcalc.systems.sides import Names
+from probcalc.systems.interface import PreparedFight
+from probcalc.systems.sides import Member, Names
 
-TOLERANCE = 1e-5
-_FINEST = 1e-12  # rounding alone comes near this
+_TELLS_NOTHING = 0.5  # an estimate's interval that is this wide
+
+
+class Headcount(NamedTuple):
+    """How many of a combatant fight. Either `side` or `who` may be left empty, if the other settles it."""
+
+    side: str
+    who: str
+    number: int
 
 
 @dataclass(frozen=True)
-class Matchup:
-    """Who fights, and until when. Calling it makes the encounter afresh."""
+class FightQuestion(Question):
+    """A side that is None is the one that the definitions give."""
 
-    definitions: Definitions
-    heroes: tuple[str, ...]
-    foes: tuple[str, ...]
+    kind: ClassVar[str] = "fight"
+    heroes: Names | None = None
+    foes: Names | None = None
     deaths: bool = False
-    first_blood: bool = False
+    until: str | None = None
+    method: Method = field(default_factory=Method)
+    headcounts: tuple[Headcount, ...] = ()
 
-    def stage(self) -> Staged:
-        members = sides.members(self.definitions, self.heroes, self.foes)
-        return systems.system(self.definitions.system).stage(self.definitions, members, self.deaths)
+    def sides(self) -> dict[str, list[str]]:
+        """The definitions on each side, once for each combatant."""
+        definitions = self.definitions
+        table = cast(sides.Sides, definitions.table("fight", definitions.schema.tables["fight"]))
+        found = {
+            side: sides.listed(definitions, listed, definitions.place("fight") / side)
+            if named is None
+            else sides.listed(definitions, named, Place(side))
+            for side, named, listed in ((HEROES, self.heroes, table.heroes), (FOES, self.foes, table.foes))
+        }
+        for side, who, number in self.headcounts:
+            only_a_hero = slug(who) in map(slug, found[HEROES]) and slug(who) not in map(slug, found[FOES])
+            side = side or (HEROES if only_a_hero else FOES)
+            found[side] = self._counted(found[side], side, who, number)
+        return found
 
-    def __call__(self) -> Encounter:
-        return Encounter(self.stage().game, self.first_blood)
+    def _counted(self, entries: list[str], side: str, who: str, number: int) -> list[str]:
+        """A side with this many of one combatant, standing where the first of them did."""
+        if not who and len(set(entries)) != 1:
+            raise InputError("they are not all of one kind", f"name one, as in {side}.NAME=1..4", f"--vary {side}")
+        entry = self.definitions.layer("combatants", who, Place(f"--vary {quoted(who)}")).name if who else entries[0]
+        others = [other for other in entries if other != entry]
+        first = entries.index(entry) if entry in entries else len(entries)
+        return [*others[:first], *[entry] * number, *others[first:]]
 
+    def members(self) -> list[Member]:
+        return sides.members(self.definitions, *self.sides().values())
 
-@dataclass(frozen=True)
-class Method:
-    exact: bool = False
-    tolerance: float | None = None
-    budget: int | None = None
-    list_rounds: bool = True
+    def prepare(self, call: Call) -> PreparedFight:
+        prepared = self.system.fight(self.definitions, self.members(), self.deaths, call)
+        if tidy(self.until or "end", Literal["first-blood", "end"], Place("--until")) == "end":
+            return prepared
+        setup, assumptions = replace(prepared.setup, first_blood=True), {**prepared.assumptions, "until": "first-blood"}
+        return PreparedFight(setup, assumptions, prepared.notes)
 
-    def __post_init__(self) -> None:
-        if self.exact and (self.tolerance is not None or self.budget is not None):
-            other = "--budget" if self.tolerance is None else "--tolerance"
-            raise InputError(f"--exact and {other} ask for different methods", "keep one")
-        if self.tolerance is not None and not 0 < self.tolerance < 1:
-            raise InputError(f"{self.tolerance} is not between 0 and 1", "use one such as 1e-6", "--tolerance")
-        if self.tolerance is not None and self.tolerance < _FINEST:
-            raise LimitError(f"{self.tolerance} is past the limit of {_FINEST}", "use --exact", "--tolerance")
-        if self.budget is not None and self.budget < 1:
-            raise InputError(f"{self.budget} is not a number of states", "use one such as 500000000", "--budget")
+    def space(self, call: Call) -> StateSpace:
+        setup = self.prepare(call).setup
+        return StateSpace(setup, Tables.of(setup.policy, call))
+
+    def subject(self, call: Call) -> str:
+        self.prepare(call)
+        return " against ".join(map(", ".join, self.sides().values()))
+
+    def solve(self, needs: Needs, call: Call) -> Fight:
+        """If it is stopped, it leaves the best answer so far in `call.best`."""
+        prepared = self.prepare(call)
+        solving = Solving(prepared.setup, self.method, needs, call)
+        try:
+            return fight_answer(self, prepared, solving.solve())
+        except (KeyboardInterrupt, Cancelled):
+            if solution := solving.so_far():
+                stopped = solution._replace(notes=("This was stopped early, so it is the best answer so far.",))
+                call.best = fight_answer(self, prepared, stopped)
+            raise
+
+    def answer(self, call: Call) -> Fight:
+        call.best = None
+        call.best = found = self.solve(Needs(), call)
+        return replace(found, other_targets=self._other_targets(call) or None)
+
+    def _other_targets(self, call: Call) -> FrozenMap[str, Estimate]:
+        """Tactics can matter more than anything on a sheet, so a party's answer says what others would give."""
+        found, own = {}, self.prepare(call).setup if len(self.members()) > 2 else None
+        for rule in TARGET_RULES if own else ():
+            from probcalc.solve.sampled.sample import glance
+
+            other = replace(self, definitions=changed(self.definitions, {"rules.target": rule})).prepare(call).setup
+            if own and other.targeting != own.targeting:
+                found[rule] = glance(other, call.part("Trying other targets"), self.method.chosen_seed)
+                if found[rule].high - found[rule].low > _TELLS_NOTHING:
+                    return FrozenMap()
+        return FrozenMap(found)
 
 
 def fight(
@@ -71,11 +129,15 @@ def fight(
     exact: bool = False,
     tolerance: float | None = None,
     budget: int | None = None,
+    estimate: bool = False,
+    precision: float | None = None,
+    seed: int | None = None,
     deaths: bool = False,
     until: str | None = None,
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    call: Call | None = None,
 ) -> Fight:
     """A whole fight, from a file or from two sides: `fight("party.toml")`, `fight("soldier", "2 orc")`.
 
@@ -83,135 +145,21 @@ def fight(
     >>> answer.method, round(float(answer.heroes), 4)
     ('exact', 0.3679)
     """
-    method = Method(exact, tolerance, budget)
-    named, files = sides_or_file(heroes, foes, file)
-    return solve(matchup(load(files, system, set), named, deaths, until), method)
+    method = Method(exact=exact, tolerance=tolerance, budget=budget, estimate=estimate, precision=precision, seed=seed)
+    named, foes, files = sides_or_file(heroes, foes, file)
+    return FightQuestion(load(files, system, set), named, foes, deaths, until, method).answer(call or Call())
 
 
 def sides_or_file(
     first: Names | Source | None, foes: Names | None, file: Files
-) -> tuple[tuple[Names, Names] | None, Files]:
-    """One argument is a file, and two are the sides."""
+) -> tuple[Names | None, Names | None, Files]:
+    """The heroes, the foes and the files. One argument is a file, and two are the sides."""
     if foes is not None:
         if not isinstance(first, str | list | tuple):
             raise InputError("there are foes but no heroes", 'name both sides, such as soldier "2 orc"')
-        return (first, foes), file
+        return first, foes, file
     if first is None:
-        return None, file
+        return None, None, file
     if isinstance(first, str) and not os.path.lexists(first) and "." not in first and os.sep not in first:
         raise InputError(f"{quoted(first)} is no file, and a fight needs two sides", "give a file, or HEROES and FOES")
-    return None, [*documents(first), *documents(file)]
-
-
-def matchup(
-    definitions: Definitions,
-    named: tuple[Names | None, Names | None] | None,
-    deaths: bool = False,
-    until: str | None = None,
-) -> Matchup:
-    table = definitions.table("fight", definitions.schema.tables["fight"])
-    heroes, foes = (
-        sides.listed(definitions, getattr(table, side), definitions.place("fight") / side)
-        if names is None
-        else sides.listed(definitions, names, Place(side))
-        for side, names in zip((HEROES, FOES), named or (None, None), strict=True)
-    )
-    first_blood = tidy(until or "end", Literal["first-blood", "end"], Place("--until")) != "end"
-    return Matchup(definitions, tuple(heroes), tuple(foes), deaths, first_blood)
-
-
-def solve(matchup: Matchup, method: Method, estimate: bool = True) -> Fight:
-    staged = matchup.stage()
-    encounter = Encounter(staged.game, matchup.first_blood)
-    figures = _figures(encounter, method)
-    notes, guess, rounds = list(staged.notes), None, figures.rounds
-    if (error := _error(figures)) > (method.tolerance or TOLERANCE):
-        advice = _advice(staged, matchup, figures, method)
-        if method.tolerance is not None:
-            raise LimitError(
-                f"--tolerance {method.tolerance:g} cannot be met: the error reached is {error:.2g}. {advice}"
-            )
-        notes.append(f"The budget of states ran out before the bound reached {TOLERANCE:g}. {advice}")
-        if estimate:
-            from probcalc.questions.estimate import estimated
-
-            guess = estimated(encounter, matchup.deaths)
-            if guess.mean_rounds and guess.variance_of_rounds is not None:
-                # The few paths that were followed are the short ones, so the simulation knows better.
-                mean, variance = Bounded(guess.mean_rounds.value, None), Bounded(guess.variance_of_rounds, None)
-                rounds = replace(rounds, mean=mean, variance=variance)
-    return Fight(
-        system=matchup.definitions.system,
-        assumptions=FrozenMap({**staged.assumptions, **({"until": "first-blood"} if matchup.first_blood else {})}),
-        notes=tuple(notes),
-        method=figures.method,
-        states=figures.states,
-        heroes=figures.endings["heroes"],
-        foes=figures.endings["foes"],
-        draw=figures.endings["draw"],
-        endless=figures.endings["endless"],
-        any_hero_falls=figures.any_hero_falls,
-        rounds=rounds,
-        by_round=FrozenMap((round, FrozenMap(odds)) for round, odds in figures.by_round.items()),
-        combatants=tuple(
-            Combatant(
-                name=fighter.name,
-                side=fighter.side,
-                falls=cost.falls,
-                dies=cost.dies if fighter.mortal else Fraction(0) if matchup.deaths else None,
-                wounds=cost.wounds,
-                limit=fighter.limit,
-            )
-            for fighter, cost in zip(encounter.fighters, figures.costs, strict=True)
-        ),
-        estimate=guess,
-        _encounter=matchup,
-    )
-
-
-def _figures(encounter: Encounter, method: Method) -> Figures:
-    if method.exact:
-        try:
-            return solve_exactly(encounter, list_rounds=method.list_rounds)
-        except LimitError as error:
-            raise LimitError(f"--exact cannot be met: {error}, or use --tolerance 1e-9 in its place") from None
-    quickly = cache(lambda: _quickly(encounter, method))
-    if method.tolerance is None and (quick := quickly()):
-        return quick
-    from probcalc.combat.bounded import solve_bounded
-
-    tolerance = method.tolerance or TOLERANCE
-    bounded = solve_bounded(encounter, tolerance, method.budget or limits.BUDGET, quickly)
-    return bounded if _error(bounded) <= tolerance else quickly() or bounded
-
-
-def _quickly(encounter: Encounter, method: Method) -> Figures | None:
-    try:
-        return solve_exactly(encounter, only_if_quick=True, list_rounds=method.list_rounds)
-    except LimitError:
-        return None
-
-
-def _error(figures: Figures) -> float:
-    return max(n.error or 0.0 if isinstance(n, Bounded) else 0.0 for n in figures.endings.values())
-
-
-def _advice(staged: Staged, matchup: Matchup, figures: Figures, method: Method) -> str:
-    if len(figures.rounds.exactly) >= limits.ROUNDS:
-        return f"The fight can outlast the limit of {limits.ROUNDS:,} rounds; try --exact."
-    assumed = staged.assumptions
-    cures = [
-        cure
-        for cure, applies in (
-            ("--set fight.initiative=heroes", assumed["initiative"] == "roll"),
-            ("--set rules.target=first", any(f.target in ("spread", "random") for f in staged.game.fighters)),
-            ("--set rules.fatigue=false", assumed.get("fatigue") is True),
-            ("--set rules.delay=ignore", assumed.get("delay", "ignore") != "ignore"),
-            ("--set rules.complication=none", assumed.get("complication", "none") != "none"),
-            ("no --deaths", matchup.deaths),
-            ("a larger --tolerance", method.tolerance is not None),
-        )
-        if applies
-    ]
-    budget = f"a --budget above {method.budget or limits.BUDGET}"
-    return f"To tighten it, try {', '.join([*cures, 'fewer combatants'])}, or {budget}."
+    return None, None, [*documents(first), *documents(file)]

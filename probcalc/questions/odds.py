@@ -1,36 +1,52 @@
 """The odds of a pool, and its formula."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypedDict, Unpack
+from typing import Any, ClassVar, Unpack
 
 from probcalc import systems
+from probcalc.call import Call
 from probcalc.dice.condition import parse_condition
 from probcalc.errors import InputError, quoted
 from probcalc.files.settings import Settings
 from probcalc.probability.frozen import FrozenMap
 from probcalc.questions.loading import Files, load
+from probcalc.questions.question import Question
 from probcalc.results import Formula, Odds
+from probcalc.systems.flags import refuse_unknown
 from probcalc.systems.interface import Check, Request
+from probcalc.systems.options import PoolOptions
 
 
-class PoolOptions(TypedDict, total=False):
-    """The command line's flags for a pool, by the same names."""
+@dataclass(frozen=True)
+class OddsQuestion(Question):
+    kind: ClassVar[str] = "odds"
+    request: Request
+    where: str | None = None
+    given: str | None = None
 
-    notation: str | None
-    comet: str | None
-    star: str | None
-    characteristic: int | None
-    stance: str | None
-    training: int | None
-    fortune: int | None
-    misfortune: int | None
-    difficulty: str | int | None
-    opposed: int | None
-    opposed_training: int | None
-    need: int | None
-    advantage: bool
-    disadvantage: bool
+    def check(self) -> Check:
+        return self.system.check(self.definitions, self.request)
+
+    def subject(self, call: Call) -> str:
+        return self.check().words
+
+    def answer(self, call: Call) -> Odds:
+        check = self.check()
+        asked = chance_where(check, self.where, self.given)
+        figures: dict[str, Any] = {name: check.figure(name) for name in check.figures}
+        return Odds(
+            system=self.definitions.system,
+            assumptions=FrozenMap(check.assumptions),
+            notes=check.notes,
+            pool=FrozenMap(check.named),
+            words=check.words,
+            where=asked,
+            condition=self.where,
+            given=self.given,
+            **figures,
+        )
 
 
 def odds(
@@ -41,6 +57,7 @@ def odds(
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    call: Call | None = None,
     **options: Unpack[PoolOptions],
 ) -> Odds:
     """The exact odds of one roll.
@@ -48,21 +65,8 @@ def odds(
     >>> odds("3 blue, 1 purple").success
     Fraction(19, 32)
     """
-    definitions = load(file, system, set)
-    check = systems.system(definitions.system).check(definitions, Request(pool, **options))
-    asked = chance_where(check, where, given)
-    figures: dict[str, Any] = {name: check.figure(name) for name in check.figures}
-    return Odds(
-        system=definitions.system,
-        assumptions=FrozenMap(check.assumptions),
-        notes=check.notes,
-        pool=FrozenMap(check.named),
-        words=check.words,
-        where=asked,
-        condition=where,
-        given=given,
-        **figures,
-    )
+    refuse_unknown(options, PoolOptions)
+    return OddsQuestion(load(file, system, set), Request.of(pool, options), where, given).answer(call or Call())
 
 
 def chance_where(check: Check, where: str | None, given: str | None) -> Fraction | None:
@@ -98,5 +102,6 @@ def formula(
     >>> formula("n blue").closed_form
     1 - (1/2)**n
     """
+    refuse_unknown(options, PoolOptions)
     definitions = load(file, system, set)
-    return systems.system(definitions.system).formula(definitions, Request(pool, **options))
+    return systems.system(definitions.system).formula(definitions, Request.of(pool, options))

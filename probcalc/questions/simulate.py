@@ -5,37 +5,44 @@ from random import Random
 from typing import Unpack
 
 from probcalc import limits
-from probcalc.combat.play import Player
+from probcalc.call import Call
 from probcalc.errors import InputError, LimitError
-from probcalc.probability import progress
+from probcalc.questions.fight import FightQuestion
+from probcalc.questions.odds import OddsQuestion
 from probcalc.questions.subject import Subject, SubjectOptions, subject
+from probcalc.solve.faces import Player
+from probcalc.systems.flags import refuse_unknown
 
 Row = Mapping[str, int | str]
 
 
-def simulate(*, n: int = 10_000, seed: int | None = None, **options: Unpack[SubjectOptions]) -> Iterator[Row]:
+def simulate(
+    *, n: int = 10_000, seed: int | None = None, call: Call | None = None, **options: Unpack[SubjectOptions]
+) -> Iterator[Row]:
     """Yield `n` rows of a pool, an attack or a fight. The same seed gives the same rows.
 
     >>> list(next(simulate(attack=("soldier", "orc"), seed=1)))
     ['hit', 'wounds', 'criticals']
     """
+    refuse_unknown(options, SubjectOptions)
+    call = call or Call()
     if n < 1:
         raise InputError(f"{n} is not a number of trials", "use 1 or more", "-n")
     # Random ignores the sign of a number, but not of text.
-    trial = _trial(subject(options), Random(seed if seed is None or seed >= 0 else str(seed)))
+    trial = _trial(subject(options), Random(seed if seed is None or seed >= 0 else str(seed)), call)
 
     def rows() -> Iterator[Row]:
         for done in range(n):
             if done % 1000 == 0:
-                progress.report("Simulating", done / n)
+                call.report("Simulating", done / n)
             yield trial()
 
     return rows()
 
 
-def _trial(chosen: Subject, random: Random) -> Callable[[], Row]:
-    if chosen.matchup is not None:
-        player = Player(chosen.matchup(), random)
+def _trial(chosen: Subject, random: Random, call: Call) -> Callable[[], Row]:
+    if isinstance(chosen, FightQuestion):
+        player = Player(chosen.space(call), random)
 
         def fight() -> Row:
             played = player.play()
@@ -46,7 +53,7 @@ def _trial(chosen: Subject, random: Random) -> Callable[[], Row]:
             return {"winner": played.ending, "rounds": played.rounds}
 
         return fight
-    if chosen.attack is None and chosen.request.pool is None:
+    if isinstance(chosen, OddsQuestion) and chosen.request.pool is None:
         raise InputError("there is nothing to simulate", "give --pool POOL, --attack ATTACKER TARGET or --fight FILE")
-    dice = chosen.strike() if chosen.attack else chosen.system.check(chosen.definitions, chosen.request)
+    dice = chosen.check() if isinstance(chosen, OddsQuestion) else chosen.strike(call)
     return lambda: dice.roll(random)

@@ -1,20 +1,25 @@
 """What `simulate` plays and `verify` checks: a pool, an attack or a fight."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, cast
 
-from probcalc import systems
 from probcalc.errors import InputError
-from probcalc.files.definitions import Definitions, Source
+from probcalc.files.definitions import Source
 from probcalc.files.settings import Settings
-from probcalc.questions.fight import Matchup, matchup, sides_or_file
+from probcalc.questions.attack import AttackQuestion
+from probcalc.questions.fight import FightQuestion, sides_or_file
 from probcalc.questions.loading import Files, load
-from probcalc.systems.interface import Request, Strike, System
+from probcalc.questions.odds import OddsQuestion
+from probcalc.systems.flags import flag_name
+from probcalc.systems.interface import Request
+from probcalc.systems.options import PoolOptions, RollOptions
 from probcalc.systems.sides import Names
 
+# A question of odds may have no pool, as a log can name one row by row.
+Subject = OddsQuestion | AttackQuestion | FightQuestion
 
-class SubjectOptions(TypedDict, total=False):
+
+class SubjectOptions(RollOptions, total=False):
     """`fight` is a file, or the heroes and the foes."""
 
     pool: str | Mapping[str, int] | None
@@ -22,63 +27,29 @@ class SubjectOptions(TypedDict, total=False):
     fight: Source | tuple[Names, Names] | None
     action: str | None
     until: str | None
-    notation: str | None
-    advantage: bool
-    disadvantage: bool
     system: str | None
     file: Files
     set: Settings | None
 
 
-@dataclass(frozen=True)
-class Subject:
-    """With neither `attack` nor `matchup` it is a pool, which a log may name row by row."""
-
-    definitions: Definitions
-    request: Request
-    attack: tuple[str, str, str | None] | None
-    matchup: Matchup | None
-
-    @property
-    def system(self) -> System:
-        return systems.system(self.definitions.system)
-
-    def strike(self) -> Strike:
-        assert self.attack is not None
-        return self.system.strike(self.definitions, *self.attack)
-
-
 def subject(options: SubjectOptions) -> Subject:
-    asked = [f"--{kind}" for kind in ("pool", "attack", "fight") if options.get(kind) is not None]
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    asked = [kind for kind in ("pool", "attack", "fight") if kind in given]
     if len(asked) > 1:
-        raise InputError(f"{' and '.join(asked)} are different things to log", "keep one")
-    kind = asked[0] if asked else "--pool"
-    for flag, needs in (
-        ("action", "--attack"),
-        ("until", "--fight"),
-        ("notation", "--pool"),
-        ("advantage", "--pool"),
-        ("disadvantage", "--pool"),
-    ):
-        if options.get(flag) and kind != needs:
-            raise InputError(f"--{flag} goes with {needs}", "leave it out")
-    attack, fight, files, named = options.get("attack"), options.get("fight"), options.get("file"), None
+        raise InputError(f"{' and '.join(map(flag_name, asked))} are different things to log", "keep one")
+    of_pool = {name: value for name, value in given.items() if name in PoolOptions.__annotations__}
+    for name, needs in ({"action": "attack", "until": "fight"} | dict.fromkeys(of_pool, "pool")).items():
+        if name in given and needs != (asked or ["pool"])[0]:
+            raise InputError(f"{flag_name(name)} goes with --{needs}", "leave it out")
+    attack, files = options.get("attack"), options.get("file")
     if attack is not None and (isinstance(attack, str) or len(attack) != 2):
         raise InputError("an attack needs an attacker and a target", 'give both, such as ("soldier", "orc")')
-    if fight is not None:
-        first: Any = fight
-        heroes, foes = first if type(fight) in (tuple, list) and len(first) == 2 else (first, None)
-        named, files = sides_or_file(heroes, foes, files)
+    fight: Any = options.get("fight")
+    heroes, foes = fight if type(fight) in (tuple, list) and len(fight) == 2 else (fight, None)
+    heroes, foes, files = sides_or_file(heroes, foes, files)
     definitions = load(files, options.get("system"), options.get("set"))
-    request = Request(
-        options.get("pool"),
-        notation=options.get("notation"),
-        advantage=options.get("advantage", False),
-        disadvantage=options.get("disadvantage", False),
-    )
-    return Subject(
-        definitions,
-        request,
-        None if attack is None else (attack[0], attack[1], options.get("action")),
-        None if fight is None else matchup(definitions, named, until=options.get("until")),
-    )
+    if fight is not None:
+        return FightQuestion(definitions, heroes, foes, until=options.get("until"))
+    if attack is not None:
+        return AttackQuestion(definitions, attack[0], attack[1], options.get("action"))
+    return OddsQuestion(definitions, Request.of(options.get("pool"), cast(PoolOptions, of_pool)))

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from probcalc.probability.numbers import Bounded, Number, digits
+from probcalc.probability.numbers import Bounded, Estimated, Number, digits
 from probcalc.report.digits import rounded
 from probcalc.sweeps.result import Label, Row, Sweep
 
@@ -51,17 +51,17 @@ def figure_columns(
     """`titles` maps each column's name to its figure. Those named in `fractions` also get their two parts."""
     main: list[Column] = []
     extra: list[Column] = []
-    estimated = {figure for row in sweep.rows for figure in row.estimates or ()}
     for title, figure in titles.items():
         for name, number in _numbers(sweep, title, figure):
             into = main if name == title else extra
             into.append((name, lambda row, number=number: _number(number(row), places)))  # type: ignore[misc]
-            if Bounded in map(type, map(number, sweep.rows)):
+            kinds = set(map(type, map(number, sweep.rows)))
+            if not kinds.isdisjoint((Bounded, Estimated)):
                 extra.append((f"{name}.error", lambda row, number=number: _error(number(row), places)))  # type: ignore[misc]
+            if Estimated in kinds:
+                extra += [_estimate(name, number, part) for part in ("value", "low", "high")]
         for part in ("numerator", "denominator") if title in fractions else ():
             main.append((f"{title}_{part}", lambda row, f=figure, part=part: _exact(row.figures[f], part)))  # type: ignore[misc]
-        if figure in estimated:
-            extra += [_estimate(title, figure, part) for part in ("value", "low", "high")]
     return main + extra
 
 
@@ -71,10 +71,10 @@ def _numbers(sweep: Sweep, title: str, figure: str) -> Iterator[tuple[str, Calla
         yield f"{title}.difference", lambda row: (row.differences or {})[figure]
 
 
-def _estimate(title: str, figure: str, part: str) -> Column:
+def _estimate(title: str, number: Callable[[Row], Number | None], part: str) -> Column:
     def cell(row: Row) -> str:
-        guess = (row.estimates or {}).get(figure)
-        return "" if guess is None else f"{getattr(guess, part):.4f}"
+        value = number(row)
+        return rounded(getattr(value.estimate, part), 6) if isinstance(value, Estimated) else ""
 
     return f"{title}.estimate" + f".{part}" * (part != "value"), cell
 

@@ -1,11 +1,14 @@
 """Numbers for people: only digits that are certain."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
-from probcalc.probability.numbers import Bounded, Estimate, Number, digits
+from probcalc.probability.numbers import Bounded, Estimate, Estimated, Number, digits
 
 _SHORT_FRACTION = 10**9
+_VAGUE = 0.25
 
 
 def rounded(value: Fraction | float, places: int) -> str:
@@ -16,31 +19,36 @@ def rounded(value: Fraction | float, places: int) -> str:
     return f"{sign}{text[:-places]}.{text[-places:]}" if places else sign + text
 
 
-def decimal(number: Number, places: int = 2, scale: int = 1, unit: str = "", floor: bool = False) -> str:
+def decimal(number: Number, places: int = 2, scale: int = 1, unit: str = "", all_places: bool = False) -> str:
     """A number rounded. Where its bound leaves the last place open: a place fewer, or else a range."""
     if isinstance(number, Fraction):
         return rounded(number * scale, places) + unit
+    if isinstance(number, Estimated):
+        return estimated(number.estimate, places, scale, unit)
     if number.error is None:
         return "~" + rounded(Fraction(number.value) * scale, places) + unit
     low, high = Fraction(number.low) * scale, Fraction(number.high) * scale
-    if floor:
+    if unit == "%":
         low, high = max(low, Fraction(0)), min(high, Fraction(scale))
-    for shown in (places, max(0, places - 1)):
+    for shown in (places,) if all_places else (places, max(0, places - 1)):
         if rounded(low, shown) == rounded(high, shown):
             return rounded(low, shown) + unit
-    if high - low >= 1:
-        places = min(places, 1)
+    return _outward(low, high, min(places, 1) if high - low >= 1 else places) + unit
+
+
+def _outward(low: Fraction, high: Fraction, places: int) -> str:
     step = Fraction(1, 10**places)
-    ends = (rounded(end * step, places) for end in (math.floor(low / step), math.ceil(high / step)))
-    return " to ".join(ends) + unit
+    return " to ".join(rounded(end * step, places) for end in (math.floor(low / step), math.ceil(high / step)))
 
 
-def percent(number: Number, places: int = 2) -> str:
+def percent(number: Number, places: int = 2, all_places: bool = False) -> str:
     """Only what is impossible shows as 0%, and only what is certain as 100%.
 
     >>> [percent(Fraction(n, 10**6)) for n in (0, 1, 593750, 999999)]
     ['0%', '<0.01%', '59.38%', '>99.99%']
     """
+    if isinstance(number, Estimated):
+        return estimated(number.estimate, min(places, 1))
     if number in (0, 1):
         return f"{number}00%".removeprefix("00")
     low, high = (number.low, number.high) if isinstance(number, Bounded) else (number, number)
@@ -51,7 +59,15 @@ def percent(number: Number, places: int = 2) -> str:
         return f"<{rounded(least, places)}%"
     if low > 1 - edge or low == 1 - edge == high:
         return f">{rounded(100 - least, places)}%"
-    return decimal(number, places, 100, "%", floor=True)
+    # Near either end, a place fewer would read as 0.0% or 100.0%.
+    return decimal(number, places, 100, "%", all_places or not least / 20 < low <= high < 1 - least / 20)
+
+
+def running(chances: Sequence[Number]) -> list[str]:
+    """A column that only rises or only falls. Where neighbours are close, a place fewer would seem to turn it."""
+    values = list(map(float, chances))
+    close = [False, *(abs(a - b) < 0.001 for a, b in pairwise(values)), False]
+    return [percent(chance, all_places=close[row] or close[row + 1]) for row, chance in enumerate(chances)]
 
 
 def exactly(number: Number, long: bool = False) -> str:
@@ -61,6 +77,26 @@ def exactly(number: Number, long: bool = False) -> str:
     return digits(number) if long or number.denominator < _SHORT_FRACTION else ""
 
 
-def interval(estimate: Estimate, scale: int = 100, unit: str = "%") -> str:
-    low, high = math.floor(estimate.low * scale * 10) / 10, math.ceil(estimate.high * scale * 10) / 10
-    return f"~{estimate.value * scale:.1f}{unit} ({low:.1f} to {high:.1f})"
+def is_vague(chance: Estimate) -> bool:
+    """Whether its value alone would mislead."""
+    return chance.high - chance.low > _VAGUE
+
+
+def estimated(estimate: Estimate, places: int = 1, scale: int = 100, unit: str = "%") -> str:
+    """An estimate, marked as one, with no place that is far finer than its interval.
+
+    >>> estimated(Estimate(0.6832, 0.681, 0.686)), estimated(Estimate(0.6832, 0.66, 0.71))
+    ('~68.3%', '~68%')
+    """
+    if unit == "%" and is_vague(estimate):
+        return "~" + interval(estimate)
+    if unit != "%" and estimate.high - estimate.low > 2:
+        return "~" + _outward(Fraction(estimate.low), Fraction(estimate.high), 0)
+    while places and (estimate.high - estimate.low) * scale > 20 * 10**-places:
+        places -= 1
+    return f"~{rounded(estimate.value * scale, places)}{unit}"
+
+
+def interval(chance: Estimate) -> str:
+    places = 0 if is_vague(chance) else 2
+    return _outward(Fraction(chance.low) * 100, Fraction(chance.high) * 100, places) + "%"

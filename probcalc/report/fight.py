@@ -1,12 +1,15 @@
 """A fight as text."""
 
-from probcalc.probability.numbers import Bounded
-from probcalc.report.digits import decimal, interval, percent
+import math
+from collections.abc import Mapping
+
+from probcalc.probability.numbers import Bounded, Estimate, Estimated, Number, ends, likely
+from probcalc.report.digits import decimal, estimated, interval, is_vague, percent, running
 from probcalc.report.layout import bars, chances, columns, footer, mean, paragraph
-from probcalc.results import Fight, FightEstimate
+from probcalc.results import Combatant, Fight, FightEstimate
 
 _LABELS = {"heroes": "Heroes win", "foes": "Foes win", "draw": "Draw", "endless": "Never ends"}
-_WIDE = 0.005  # past this error, the estimate says more than the proof
+_SAYS_NOTHING = 0.9  # a proven interval that is this wide
 
 
 def sides(fight: Fight) -> str:
@@ -14,75 +17,101 @@ def sides(fight: Fight) -> str:
     return f"{heroes} against {foes}"
 
 
+def is_possible(chance: Number) -> bool:
+    """An ending with no known path to it is only the bound itself, so it is not worth showing."""
+    return chance.value > 0 if isinstance(chance, Estimated) else ends(chance)[0] > 0
+
+
 def fight_text(fight: Fight, by_round: bool = False, fractions: bool = False) -> list[str]:
     lines = paragraph(_headline(fight)) + paragraph(sides(fight), "  ")
-    if fight.estimate:
-        lines += _with_estimate(fight, fight.estimate)
-    else:
-        # An ending with no known path to it is only the bound itself, so it is not worth a line.
-        shown = {
-            label: chance
-            for name, label in _LABELS.items()
-            for chance in [getattr(fight, name)]
-            if name in ("heroes", "foes") or (chance.low > 0 if isinstance(chance, Bounded) else chance)
-        }
-        if sum(c.side == "heroes" for c in fight.combatants) > 1:
-            shown["Any hero falls"] = fight.any_hero_falls
-        lines += ["", *chances(shown, fractions), "", *_costs(fight)]
+    shown = {
+        label: getattr(fight, name)
+        for name, label in _LABELS.items()
+        if name in ("heroes", "foes") or is_possible(getattr(fight, name))
+    }
+    if sum(c.side == "heroes" for c in fight.combatants) > 1:
+        shown["Any hero falls"] = fight.any_hero_falls
+    lines += ["", *(_estimates(shown, fight.estimate) if fight.estimate else chances(shown, fractions))]
+    if fight.other_targets:
+        others = ", ".join(f"{rule} {estimated(chance, 0)}" for rule, chance in fight.other_targets.items())
+        lines += ["", *paragraph(f"With another rules.target, heroes win: {others}", "  ")]
+    lines += ["", *_fates(fight)]
+    if not _unfinished(fight):
         lines += bars("Rounds", fight.rounds, fractions)
     if by_round:
-        rows = [(str(round), *map(percent, odds.values())) for round, odds in fight.by_round.items()]
-        lines += [
-            "",
-            "Decided by the end of each round",
-            *columns([("round", "heroes", "foes", "draw"), *rows], ">"),
-        ]
+        endings = (running([odds[name] for odds in fight.by_round.values()]) for name in ("heroes", "foes", "draw"))
+        rows = [("round", "heroes", "foes", "draw"), *zip(map(str, fight.by_round), *endings, strict=True)]
+        lines += ["", "Decided by the end of each round", *columns(rows, ">")]
     return [*lines, "", *paragraph(_method(fight), "  "), *footer(fight)[1:]]
 
 
+def _unfinished(fight: Fight) -> bool:
+    return fight.estimate is not None and fight.estimate.unfinished.value > 0
+
+
 def _headline(fight: Fight) -> str:
-    if fight.estimate and isinstance(fight.heroes, Bounded) and (fight.heroes.error or 0) > _WIDE:
-        return f"Heroes win about {fight.estimate.heroes.value:.0%} (an estimate); proven: {percent(fight.heroes)}"
+    heroes = f"Heroes win {percent(fight.heroes)}"
+    if isinstance(fight.heroes, Estimated):
+        heroes += " (an estimate)"
+    if fight.estimate and _unfinished(fight):
+        return f"{heroes}; {fight.estimate.unfinished.value:.1%} of the simulated fights did not finish"
     if fight.rounds.mean is None:
-        return f"Heroes win {percent(fight.heroes)}; the fight never ends {percent(fight.endless)} of the time"
-    return f"Heroes win {percent(fight.heroes)}, and the fight lasts {mean(fight.rounds)} rounds on average"
+        return f"{heroes}; the fight never ends {percent(fight.endless)} of the time"
+    return f"{heroes}, and the fight lasts {mean(fight.rounds)} rounds on average"
 
 
-def _costs(fight: Fight) -> list[str]:
+def _estimates(shown: Mapping[str, Number], estimate: FightEstimate) -> list[str]:
+    proves = any(high - low < _SAYS_NOTHING for low, high in map(ends, shown.values()))
+    rows = [("", "", f"{estimate.confidence:.0%} interval", "proven" * proves)]
+    for label, chance in shown.items():
+        if isinstance(chance, Estimated):
+            proven = percent(Bounded.between(chance.low, chance.high)) if proves else ""
+            rows.append(
+                (label, "" if is_vague(chance.estimate) else percent(chance), interval(chance.estimate), proven)
+            )
+        else:
+            rows.append((label, "", "", percent(chance)))
+    return columns(rows, "<>")
+
+
+def _health_left(who: Combatant, taken: Number) -> Number:
+    if isinstance(taken, Estimated):
+        own = taken.estimate
+        left = Estimate(who.limit - own.value, who.limit - own.high, who.limit - own.low)
+        return Estimated.within(left, who.limit - taken.high, who.limit - taken.low)
+    return Bounded(who.limit - taken.value, taken.error) if isinstance(taken, Bounded) else who.limit - taken
+
+
+def _fates(fight: Fight) -> list[str]:
     deaths = fight.combatants[0].dies is not None
     rows = [("", "", "falls", *["dies"] * deaths, "mean wounds", "mean health left")]
     for c in fight.combatants:
         taken = c.wounds.mean
         assert taken is not None
-        left = Bounded(c.limit - taken.value, taken.error) if isinstance(taken, Bounded) else c.limit - taken
         dies = [] if c.dies is None else [percent(c.dies)]
         side = "hero" if c.side == "heroes" else "foe"
-        rows.append((c.name, side, percent(c.falls), *dies, decimal(taken), f"{decimal(left)} of {c.limit}"))
+        left = f"{decimal(_health_left(c, taken))} of {c.limit}"
+        rows.append((c.name, side, percent(c.falls), *dies, decimal(taken), left))
     return columns(rows, "<<>")
 
 
-def _with_estimate(fight: Fight, guess: FightEstimate) -> list[str]:
-    rows = [("", "proven", f"estimate ({guess.confidence:.0%} interval)")]
-    for name, label in (*_LABELS.items(), ("any_hero_falls", "Any hero falls")):
-        if name not in ("draw", "endless") or getattr(guess, name).value:
-            rows.append((label, percent(getattr(fight, name)), interval(getattr(guess, name))))
-    if guess.unfinished.value:
-        rows.append(("Still going at the limit", "", interval(guess.unfinished)))
-    if guess.mean_rounds:
-        rows.append(("Mean rounds", "", interval(guess.mean_rounds, 1, "")))
-    for c, own in zip(fight.combatants, guess.combatants, strict=True):
-        rows.append((f"{c.name} falls", percent(c.falls), interval(own.falls)))
-        if c.dies is not None and own.dies is not None and own.dies.value:
-            rows.append((f"{c.name} dies", percent(c.dies), interval(own.dies)))
-    return ["", *columns(rows, "<>")]
+def points(chances: list[Estimate]) -> str:
+    """How far any of these is from the ends of its interval, rounded up."""
+    reach = max(max(c.high - c.value, c.value - c.low) for c in chances)
+    return f"±{math.ceil(reach * 10_000) / 100:g} point{'s' * (reach > 0.01)}"
 
 
 def _method(fight: Fight) -> str:
+    rough = " The odds with other targets are rough estimates." * bool(fight.other_targets)
+    endings = [getattr(fight, name) for name in _LABELS]
     if fight.method == "exact":
-        return f"Method: exact, over {fight.states:,} states."
-    # Rounded up, so that the figure shown is itself a bound.
-    error = max(n.error or 0.0 for n in (getattr(fight, name) for name in _LABELS)) * 1.05
-    text = f"Method: bounded, holding at most {fight.states:,} states. Each ending is proven to within {error:.2g}."
+        return f"Method: exact, over {fight.states:,} states.{rough}"
     if fight.estimate:
-        return f"{text} Figures marked ~ are estimates from {fight.estimate.trials:,} simulated fights."
-    return text + " The mean of rounds, marked ~, is an estimate." * (fight.rounds.mean is not None)
+        return (
+            f"Method: estimated. Figures marked ~ come from {fight.estimate.trials:,} simulated fights, and each "
+            f"ending is within {points(list(map(likely, endings)))} at 99% confidence.{rough}"
+        )
+    # Rounded up, so that the figure shown is itself a bound.
+    error = max(n.error or 0.0 for n in endings) * 1.05
+    text = f"Method: bounded, holding at most {fight.states:,} states. Each ending is proven to within {error:.2g}."
+    return text + " The mean of rounds, marked ~, is an estimate." * (fight.rounds.mean is not None) + rough

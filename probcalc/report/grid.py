@@ -1,10 +1,12 @@
 """A sweep as tables of text for people. Text, Markdown and HTML all lay out these same cells."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from probcalc.probability.numbers import Bounded
-from probcalc.report.digits import decimal, percent
+from probcalc.probability.numbers import Bounded, Estimated
+from probcalc.report.digits import decimal, percent, rounded
+from probcalc.report.fight import is_possible, points
 from probcalc.sweeps.figures import is_chance
 from probcalc.sweeps.result import Row, Sweep
 
@@ -17,21 +19,22 @@ class Grid(NamedTuple):
 
 
 def cell(row: Row, figure: str, places: int = 2) -> str:
-    value, chance = row.figures[figure], is_chance(figure)
-    if guess := row.guess(figure):
-        return f"~{guess.value:.0%}" if chance else f"~{guess.value:.1f}"
+    value = row.figures[figure]
     if value is None:
         return "infinite"
-    return percent(value, places) if chance else decimal(value, max(places, 1))
+    return percent(value, places) if is_chance(figure) else decimal(value, max(places, 1))
 
 
 def change(row: Row, figure: str, places: int = 2) -> str:
-    value = (row.differences or {})[figure]
+    value, scale = (row.differences or {})[figure], 100 if is_chance(figure) else 1
     if value is None:
         return "none"
-    text = decimal(value, places, 100 if is_chance(figure) else 1)
+    text = decimal(value, places, scale)
+    if isinstance(value, Estimated):
+        reach = max(value.estimate.high - value.value, value.value - value.estimate.low) * scale
+        text = f"~{rounded(value.value * scale, places)} ±{rounded(math.ceil(reach * 10**places) / 10**places, places)}"
     rough = "~" * text.startswith("~")
-    return text if "-" in text or not text.strip("~0.") else f"{rough}+{text.removeprefix('~')}"
+    return text if "-" in text or not text.partition(" ±")[0].strip("~0.") else f"{rough}+{text.removeprefix('~')}"
 
 
 def shown(sweep: Sweep) -> list[str]:
@@ -39,9 +42,7 @@ def shown(sweep: Sweep) -> list[str]:
 
     def nothing(row: Row, name: str) -> bool:
         value = row.figures[name]
-        if isinstance(value, Bounded) and name in ("draw", "endless"):
-            return row.best(name) == 0 if row.guess(name) else value.low <= 0
-        return value == 0
+        return not is_possible(value) if value is not None and name in ("draw", "endless") else value == 0
 
     return [
         name
@@ -73,16 +74,16 @@ def crossed(sweep: Sweep, figure: str, title: str, places: int = 2, changes: boo
     return Grid(caption, [*down, *map(str, sweep.vary[across])], rows, len(down))
 
 
-def grids(sweep: Sweep, most_figures: int = 100) -> list[Grid]:
-    figures = shown(sweep)
+def tabulated(sweep: Sweep, most_figures: int = 100) -> list[str]:
+    """The figures that there is room for."""
+    return shown(sweep)[: None if sweep.chosen else 1 if len(sweep.vary) == 2 else most_figures]
+
+
+def grids(sweep: Sweep, figures: Sequence[str]) -> list[Grid]:
     if len(sweep.vary) != 2:
-        return [listing(sweep, figures if sweep.chosen else figures[:most_figures], {})]
+        return [listing(sweep, figures, {})]
     kinds = (False, True) if sweep.baseline else (False,)
-    return [
-        crossed(sweep, name, name, changes=kind)
-        for name in (figures if sweep.chosen else figures[:1])
-        for kind in kinds
-    ]
+    return [crossed(sweep, name, name, changes=kind) for name in figures for kind in kinds]
 
 
 def goal_lines(sweep: Sweep) -> list[str]:
@@ -105,16 +106,23 @@ def goal_lines(sweep: Sweep) -> list[str]:
     return lines
 
 
-def remarks(sweep: Sweep) -> list[str]:
-    """How to read the cells."""
+def remarks(sweep: Sweep, figures: Sequence[str]) -> list[str]:
+    """How to read the cells of these figures."""
     lines = []
+    if sweep.ranked_by:
+        lines.append(f"Ranked by {sweep.ranked_by}, highest first.")
     if sweep.baseline:
         lines.append(f"Changes are from {sweep.baseline}; those in a chance are in percentage points.")
-    numbers = [n for row in sweep.rows for part in (row.figures, row.differences or {}) for n in part.values()]
-    errors = [number.error for number in numbers if isinstance(number, Bounded)]
-    if None in errors or any(row.estimates for row in sweep.rows):
+    values = [(name, row.figures[name]) for row in sweep.rows for name in figures]
+    changes = [row.differences[name] for row in sweep.rows if row.differences for name in figures]
+    bounded = [number for number in (*(value for _, value in values), *changes) if isinstance(number, Bounded)]
+    if chances := [value.estimate for name, value in values if isinstance(value, Estimated) and is_chance(name)]:
+        lines.append(f"Figures marked ~ are estimates. Each chance is within {points(chances)} at 99% confidence.")
+    elif any(isinstance(number, Estimated) or number.error is None for number in bounded):
         lines.append("Figures marked ~ are estimates.")
-    if proven := [error for error in errors if error is not None]:
+    if any(isinstance(number, Estimated) for number in changes):
+        lines.append("The rows share their luck, so each change has its own 99% interval, after the ±.")
+    if proven := [number.error for number in bounded if number.error is not None and type(number) is Bounded]:
         lines.append(
             f"Some rows are bounded, and show only certain digits. The largest error is {max(proven) * 1.05:.2g}."
         )

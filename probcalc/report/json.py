@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from probcalc.probability.distribution import Distribution
-from probcalc.probability.numbers import Bounded, digits
+from probcalc.probability.numbers import Bounded, Estimated, digits
 from probcalc.results import Answer, Fight, Formula
 
 FORMAT = 1
@@ -17,6 +17,10 @@ def plain(value: Any) -> Any:
     """A value as the lists, dictionaries and numbers of JSON."""
     if isinstance(value, Fraction):
         return {"value": float(value), "exact": digits(value)}
+    if isinstance(value, Estimated):
+        proven = {} if value.error is None else {"low": value.low, "high": value.high}
+        simulated = {"estimate": True, "interval": {"low": value.estimate.low, "high": value.estimate.high}}
+        return {"value": value.value, "exact": None, "error": value.error} | proven | simulated
     if isinstance(value, Bounded):
         label = {"estimate": True} if value.error is None else {}
         return {"value": value.value, "exact": None, "error": value.error} | label

@@ -7,7 +7,7 @@ from typing import Any
 
 from probcalc.probability.distribution import Distribution
 from probcalc.probability.numbers import Bounded, Number
-from probcalc.report.digits import decimal, exactly, percent
+from probcalc.report.digits import decimal, exactly, percent, running
 from probcalc.results import Answer
 
 WIDTH = 80
@@ -47,8 +47,8 @@ def mean(distribution: Distribution) -> str:
 
 
 def bars(title: str, distribution: Distribution, fractions: bool = False) -> list[str]:
-    # A bar shows what is proven, so a wide bound does not draw chances that may not be there.
-    sizes = {v: max(0.0, n.low) if isinstance(n, Bounded) else float(n) for v, n in distribution.exactly.items()}
+    # A bound's bar shows what is proven, so a wide one does not draw chances that may not be there.
+    sizes = {v: max(0.0, n.low) if type(n) is Bounded else float(n) for v, n in distribution.exactly.items()}
     tallest = max(sizes.values())
     seen = [value for value, size in sizes.items() if size >= min(_VISIBLE, tallest / 10)]
     values = (
@@ -56,14 +56,15 @@ def bars(title: str, distribution: Distribution, fractions: bool = False) -> lis
     )
     every = 1 if fractions else -(-len(values) // _MOST_ROWS) or 1
     rows = [("", "exactly", "at least", "")]
-    for value in values[::every]:
+    values = values[::every]
+    for value, at_least in zip(values, running([distribution.at_least[value] for value in values]), strict=True):
         chance = distribution.exactly[value]
         bar = BAR * round(_BAR_WIDTH * sizes[value] / tallest) if tallest else ""
         rows.append(
             (
                 str(value),
                 percent(chance),
-                percent(distribution.at_least[value]),
+                at_least,
                 exactly(chance, True) if fractions else bar,
             )
         )

@@ -1,18 +1,20 @@
 """Answers as pictures: distributions, odds by round, lines and heat maps."""
 
+import math
 import textwrap
 import warnings
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
+from fractions import Fraction
 from typing import Any
 
+from probcalc import systems
 from probcalc.errors import InputError, missing_extra
 from probcalc.files.text import PathName, check_folder, replacing
-from probcalc.probability.distribution import Distribution
-from probcalc.probability.numbers import Bounded, Number
+from probcalc.probability.numbers import Number, likely
 from probcalc.report.digits import percent
-from probcalc.report.fight import sides
-from probcalc.report.grid import cell, remarks, shown
+from probcalc.report.fight import is_possible, sides
+from probcalc.report.grid import cell, remarks, shown, tabulated
 from probcalc.report.layout import assumed, mean
 from probcalc.report.sweep import title
 from probcalc.results import Answer, Attack, Fight, Odds
@@ -64,24 +66,24 @@ def plot(answer: Answer, path: PathName) -> None:
 
 def _draw(figure: Any, answer: Answer) -> tuple[str, list[str]]:
     if isinstance(answer, Odds):
-        net = "" if answer.boons is None else "net "
-        _distributions(figure, {f"{net}successes": answer.successes, "net boons": answer.boons})
+        _distributions(figure, answer, systems.system(answer.system).vocabulary.pool.distributions)
         return f"{answer.words}: success {percent(answer.success)}", []
     if isinstance(answer, Attack):
-        _distributions(figure, {"wounds": answer.wounds, "damage": answer.damage, "critical wounds": answer.criticals})
+        _distributions(figure, answer, systems.system(answer.system).vocabulary.attack.distributions)
         return (
             f"{answer.attacker} attacks {answer.target} with {answer.action}: hit {percent(answer.hit)}",
             [],
         )
     if isinstance(answer, Fight):
         _fight(figure, answer)
-        notes = ["Bands and whiskers are proven bounds."] * (answer.method != "exact")
-        notes += ["Diamonds are simulated estimates."] * bool(answer.estimate)
+        notes = ["Bands are proven bounds."] * (answer.method != "exact")
+        if answer.estimate:
+            notes = [f"Estimated from {answer.estimate.trials:,} simulated fights. Bands are 99% intervals."]
         return f"{sides(answer)}: heroes win {percent(answer.heroes)}", notes
     if not isinstance(answer, Sweep) or not answer.vary:
         raise InputError("there is nothing to plot here", "plot the odds, an attack, a fight, or a sweep with --vary")
     (_lines if len(answer.vary) == 1 else _heat_map)(figure, answer)
-    return title(answer), remarks(replace(answer, baseline=None))
+    return title(answer), remarks(replace(answer, baseline=None), tabulated(answer))
 
 
 def _percentages(axis: Any) -> None:
@@ -92,12 +94,14 @@ def _whole(axis: Any) -> None:
     axis.get_major_locator().set_params(integer=True)
 
 
-def _errors(numbers: Sequence[Number | None]) -> list[float]:
-    return [number.error or 0.0 if isinstance(number, Bounded) else 0.0 for number in numbers]
+def _reach(number: Number | None) -> tuple[float, float]:
+    """How far a number's narrowest interval goes below it and above it, or 0 where it has none."""
+    value, low, high = astuple(likely(number or Fraction(0)))
+    return (value - low, high - value) if math.isfinite(high - low) else (0.0, 0.0)
 
 
-def _distributions(figure: Any, named: dict[str, Distribution | None]) -> None:
-    drawn = {name: found for name, found in named.items() if found is not None}
+def _distributions(figure: Any, answer: Answer, titles: Mapping[str, str]) -> None:
+    drawn = {title.lower(): getattr(answer, name) for name, title in list(titles.items())[:2]}
     for axes, (name, found) in zip(figure.subplots(1, len(drawn), squeeze=False)[0], drawn.items(), strict=True):
         rows = {value: float(chance) for value, chance in found.exactly.items() if float(chance) >= 1e-4}
         axes.bar(list(rows), list(rows.values()), color=_COLOURS["heroes"])
@@ -111,32 +115,21 @@ def _fight(figure: Any, fight: Fight) -> None:
     rounds = [r for r in fight.by_round if r < 3 or float(fight.rounds.at_least[r - 1]) > 0.002]
     for ending, colour in _COLOURS.items():
         numbers = [fight.by_round[r][ending] for r in rounds]
-        values, errors = [float(number) for number in numbers], _errors(numbers)
-        if ending != "draw" or values[-1] > errors[-1]:
-            if not fight.estimate:  # The middle of a wide band means nothing.
-                left.plot(rounds, values, color=colour, marker="o" * (len(rounds) < 40), markersize=4)
-            ends = ([v + sign * e for v, e in zip(values, errors, strict=True)] for sign in (-1, 1))
-            left.fill_between(rounds, *ends, color=colour, alpha=0.15, linewidth=0)
-            left.plot([], [], color=colour, label="draw" if ending == "draw" else f"{ending} win")
-            if fight.estimate:
-                left.plot(rounds[-1], getattr(fight.estimate, ending).value, "D", color=colour)
+        if ending != "draw" or is_possible(numbers[-1]):
+            values, lows, highs = zip(*(astuple(likely(number)) for number in numbers), strict=True)
+            label = "draw" if ending == "draw" else f"{ending} win"
+            left.plot(rounds, values, color=colour, marker="o" * (len(rounds) < 40), markersize=4, label=label)
+            left.fill_between(rounds, lows, highs, color=colour, alpha=0.15, linewidth=0)
     left.set(xlabel="round", ylabel="chance by the end of the round", ylim=(0, 1.02), title="Odds by round")
     left.legend(frameon=False)
     _percentages(left.yaxis)
     _whole(left.xaxis)
     falls = [c.falls for c in fight.combatants]
     places, colours = range(len(falls)), [_COLOURS[c.side] for c in fight.combatants]
-    if fight.estimate:
-        right.errorbar(list(map(float, falls)), places, xerr=_errors(falls), fmt="none", ecolor="#999999")
-        right.scatter([c.falls.value for c in fight.estimate.combatants], places, c=colours, marker="D", zorder=3)
-    else:
-        right.bar_label(
-            right.barh(places, list(map(float, falls)), color=colours),
-            [percent(n, 0) for n in falls],
-            padding=3,
-        )
+    bars = right.barh(places, list(map(float, falls)), color=colours)
+    right.bar_label(bars, [percent(n, 0) for n in falls], padding=3)
     right.set_yticks(places, [c.name for c in fight.combatants])
-    right.set(xlabel="chance of falling", xlim=(0, 1.1), title="Who falls")
+    right.set(xlabel="chance of falling", xlim=(0, 1.15), title="Who falls")
     right.invert_yaxis()
     _percentages(right.xaxis)
 
@@ -155,10 +148,7 @@ def _lines(figure: Any, sweep: Sweep) -> None:
     places = labels if numeric else range(len(labels))
     for axes, group in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True):
         for name in group:
-            errors = [
-                (guess.high - guess.low) / 2 if (guess := row.guess(name)) else _errors([row.figures[name]])[0]
-                for row in sweep.rows
-            ]
+            errors = list(zip(*(_reach(row.figures[name]) for row in sweep.rows), strict=True))
             rough = any(cell(row, name).startswith("~") for row in sweep.rows)
             values = [row.best(name) for row in sweep.rows]
             axes.errorbar(places, values, errors, marker="o", markersize=4, label=name + " ~" * rough)

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from probcalc.report.grid import Grid, goal_lines, grids, remarks
+from probcalc.report.grid import Grid, goal_lines, grids, remarks, tabulated
 from probcalc.report.layout import WIDTH, assumed, columns, footer, paragraph, width
 from probcalc.sweeps.result import Sweep
 
@@ -16,6 +16,8 @@ _STYLE = (
 
 
 def title(sweep: Sweep) -> str:
+    if sweep.ranked_by:
+        return f"{sweep.subject}, comparing options"
     return sweep.subject + f", varying {' and '.join(sweep.vary)}" * bool(sweep.vary)
 
 
@@ -38,14 +40,15 @@ def sweep_text(sweep: Sweep) -> list[str]:
         for text in (*goal_lines(sweep), *[""] * bool(sweep.goal), title(sweep))
         for line in paragraph(text, "    ") or [""]
     ]
-    for grid in grids(sweep, most_figures=3 if sweep.baseline and sweep.question != "fight" else 100):
+    figures = tabulated(sweep, most_figures=3 if sweep.baseline and sweep.question != "fight" else 100)
+    for grid in grids(sweep, figures):
         lines += ["", *paragraph(grid.caption)]
         for number, part in enumerate(_fitted(grid)):
             lines += [""] * bool(number) + part
     return [
         *lines,
         "",
-        *(line for text in remarks(sweep) for line in paragraph(text, "  ")),
+        *(line for text in remarks(sweep, figures) for line in paragraph(text, "  ")),
         *footer(sweep)[1:],
     ]
 
@@ -63,12 +66,16 @@ def markdown_grid(grid: Grid) -> list[str]:
 
 
 def _closing(sweep: Sweep) -> list[str]:
-    return [*remarks(sweep), *sweep.notes, f"Assumptions ({sweep.system}): {assumed(sweep.assumptions)}"]
+    return [
+        *remarks(sweep, tabulated(sweep)),
+        *sweep.notes,
+        f"Assumptions ({sweep.system}): {assumed(sweep.assumptions)}",
+    ]
 
 
 def sweep_markdown(sweep: Sweep) -> str:
     blocks = [f"## {markdown(title(sweep))}", *map(markdown, goal_lines(sweep))]
-    for grid in grids(sweep):
+    for grid in grids(sweep, tabulated(sweep)):
         blocks += [*[f"**{markdown(grid.caption)}**"] * bool(grid.caption), "\n".join(markdown_grid(grid))]
     return "\n\n".join([*blocks, *map(markdown, _closing(sweep))]) + "\n"
 
@@ -85,7 +92,7 @@ def sweep_html(sweep: Sweep) -> str:
         tag("h1", title(sweep)),
         *(tag("p", line) for line in goal_lines(sweep)),
     ]
-    for grid in grids(sweep):
+    for grid in grids(sweep, tabulated(sweep)):
         lines += ["<div><table>" + tag("caption", grid.caption) * bool(grid.caption)]
         lines += [f"<tr>{''.join(tag('th', cell) for cell in grid.header)}</tr>"]
         lines += [f"<tr>{''.join(tag('td', cell) for cell in row)}</tr>" for row in grid.rows]

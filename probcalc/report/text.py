@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from probcalc import systems
 from probcalc.report.digits import exactly, percent
 from probcalc.report.layout import bars, chances, columns, footer, mean, paragraph
 from probcalc.results import Attack, Formula, Odds
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 def odds_text(odds: Odds, fractions: bool = False) -> list[str]:
     need = odds.assumptions.get("need", 1)
-    headlines = [("Success" + f" ({need} or more)" * (need > 1), odds.success)]
+    headlines = [("Success" + f" ({need} or more)" * (need != 1), odds.success)]
     if odds.where is not None:
         asked = " ".join(f"{odds.condition}{f', given {odds.given}' * bool(odds.given)}".split())
         headlines.insert(0, (asked, odds.where))
@@ -21,40 +22,27 @@ def odds_text(odds: Odds, fractions: bool = False) -> list[str]:
         fraction = exactly(chance, fractions)
         lines += paragraph(f"{label}: {percent(chance)}" + f" ({fraction})" * bool(fraction), "  ")
     lines += paragraph(f"Pool: {odds.words}", "  ")
-    lines += bars("Successes" if odds.boons is None else "Net successes", odds.successes, fractions)
-    if odds.boons is not None:
-        lines += bars("Net boons (banes below 0)", odds.boons, fractions)
-    others = {
-        "Comet": odds.comet,
-        "Chaos star": odds.chaos_star,
-        "Delay": odds.delay,
-        "Exertion": odds.exertion,
-        "Exploded": odds.exploded,
-        "Imploded": odds.imploded,
-    }
-    if shown := {label: chance for label, chance in others.items() if chance}:
+    titles = systems.system(odds.system).vocabulary.pool
+    for name, title in titles.distributions.items():
+        lines += bars(title, getattr(odds, name), fractions)
+    if shown := {title: getattr(odds, name) for name, title in titles.chances.items() if getattr(odds, name)}:
         lines += ["", *chances(shown, fractions)]
     return lines + footer(odds)
 
 
 def attack_text(attack: Attack, fractions: bool = False) -> list[str]:
-    harm, unit = (attack.wounds, "wounds") if attack.wounds else (attack.damage, "damage")
-    assert harm is not None
+    titles = systems.system(attack.system).vocabulary.attack
+    harm = next(iter(titles.distributions))
+    average = f"{mean(getattr(attack, harm))} {harm}"
     lines = paragraph(
-        f"{attack.attacker} hits {attack.target} {percent(attack.hit)} of the time, for {mean(harm)} {unit} an attack"
+        f"{attack.attacker} hits {attack.target} {percent(attack.hit)} of the time, for {average} an attack"
     )
     lines += paragraph(f"Pool for {attack.action}: {attack.words}", "  ")
-    events = {"Critical": attack.critical, "Complication": attack.complication, "Delay": attack.delay or None}
-    lines += ["", *chances({"Hit": attack.hit, **events}, fractions)]
-    lines += bars(f"{unit.capitalize()} (a miss is 0)", harm, fractions)
-    for title, distribution in (
-        ("Critical wounds", attack.criticals),
-        ("Wounds to the attacker", attack.self_wounds),
-        ("Change in the attacker's fatigue", attack.fatigue),
-        ("Change in the attacker's stress", attack.stress),
-    ):
-        if distribution is not None and len(distribution.exactly) > 1:
-            lines += bars(title, distribution, fractions)
+    events = {title: getattr(attack, name) for name, title in titles.chances.items()}
+    lines += ["", *chances({title: n for title, n in events.items() if n or title == "Hit"}, fractions)]
+    for name, title in titles.distributions.items():
+        if name == harm or len(getattr(attack, name).exactly) > 1:
+            lines += bars(title, getattr(attack, name), fractions)
     return lines + footer(attack)
 
 

@@ -4,70 +4,84 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from probcalc.call import Call
 from probcalc.errors import InputError, quoted, suggest
 from probcalc.files.text import slug, whole_number
 from probcalc.probability.distribution import Distribution
-from probcalc.probability.numbers import Bounded, Estimate, Number
-from probcalc.questions.fight import solve
-from probcalc.questions.odds import chance_where
-from probcalc.results import Answer, Fight
-from probcalc.sweeps.question import Question
+from probcalc.probability.numbers import Bounded, Estimate, Estimated, Number, ends, likely
+from probcalc.questions.attack import AttackQuestion
+from probcalc.questions.fight import FightQuestion
+from probcalc.questions.odds import OddsQuestion, chance_where
+from probcalc.questions.subject import Subject
+from probcalc.results import Setting
+from probcalc.solve.choice import Needs
+from probcalc.sweeps.pairing import Trials
+
+if TYPE_CHECKING:
+    from probcalc.solve.sampled.fights import Fights
 
 _FIGHT = ("heroes", "foes", "draw", "endless", "any_hero_falls", "rounds.mean")
 
 
+class Wanted(NamedTuple):
+    figures: tuple[str, ...]
+    paired: bool = False  # whether the row will be compared with another
+
+
 class Worked(NamedTuple):
     figures: dict[str, Number | None]
-    estimates: dict[str, Estimate]
     pool: Mapping[str, int] | None
-    assumptions: Mapping[str, Any]
+    assumptions: Mapping[str, Setting]
     notes: tuple[str, ...]
+    trials: Mapping[str, Trials] | None = None  # by figure, for a simulated row that will be compared
 
 
 def is_chance(figure: str) -> bool:
     return not figure.endswith((".mean", ".variance"))
 
 
-def usual(question: Question) -> tuple[str, ...]:
+def usual(question: Subject, call: Call) -> tuple[str, ...]:
     """The figures of a sweep that names none, the headline first."""
-    if question.kind == "fight":
+    if isinstance(question, FightQuestion):
         return _FIGHT
-    if question.kind == "attack":
-        answer = question.strike().answer()
+    found: dict[str, object]
+    main = []
+    if isinstance(question, AttackQuestion):
+        answer = question.answer(call)
         found = {f.name: getattr(answer, f.name) for f in fields(answer)}
+        main.append(f"{next(iter(question.system.vocabulary.attack.distributions))}.mean")
     else:
         check = question.check()
-        found = {"where": Fraction(0)} if question.arguments.get("where") is not None else {}
+        found = {"where": Fraction(0)} if question.where is not None else {}
         found |= {name: check.figure(name) for name in check.figures}
     names = [
         name + ".mean" * isinstance(value, Distribution)
         for name, value in found.items()
         if isinstance(value, Fraction | Distribution)
     ]
-    harm = [name for name in names if name in ("wounds.mean", "damage.mean")]
-    return tuple(dict.fromkeys([names[0], *harm, *names]))
+    return tuple(dict.fromkeys([names[0], *main, *names]))
 
 
-def work(question: Question, names: Sequence[str]) -> Worked:
-    if question.kind == "odds":
-        return _odds(question, names)
-    answer: Answer
-    if question.kind == "attack":
-        answer = question.strike().answer()
-    else:
-        rows = any(name.startswith(("rounds.exactly", "rounds.at_least")) for name in names)
-        answer = solve(question.matchup(), question.method(rows))
-    figures = {name: _figure(name, lambda key: getattr(answer, key, None), question) for name in names}
-    estimates = _estimates(answer, names) if isinstance(answer, Fight) and answer.estimate else {}
-    return Worked(figures, estimates, getattr(answer, "pool", None), answer.assumptions, answer.notes)
+def work(question: Subject, wanted: Wanted, call: Call) -> Worked:
+    if isinstance(question, OddsQuestion):
+        return _odds(question, wanted.figures, call)
+    if isinstance(question, FightQuestion):
+        return _fight(question, wanted, call)
+    answer = question.answer(call)
+    figures = {name: _figure(name, lambda key: getattr(answer, key, None), question, call) for name in wanted.figures}
+    return Worked(figures, answer.pool, answer.assumptions, answer.notes)
 
 
-def _odds(question: Question, names: Sequence[str]) -> Worked:
+def _odds(question: OddsQuestion, names: Sequence[str], call: Call) -> Worked:
     check = question.check()
     figures: dict[str, Number | None] = {}
-    where = chance_where(check, question.arguments.get("where"), question.arguments.get("given"))
+    where = chance_where(check, question.where, question.given)
+
+    def top(key: str) -> object:
+        return check.figure(key) if key in check.figures else None
+
     for name in names:
         count, number = _at_least(name)
         if number is not None and count in check.counts:
@@ -77,8 +91,31 @@ def _odds(question: Question, names: Sequence[str]) -> Worked:
         elif name == "where" and where is not None:
             figures[name] = where
         else:
-            figures[name] = _figure(name, lambda key: check.figure(key) if key in check.figures else None, question)
-    return Worked(figures, {}, check.named, check.assumptions, check.notes)
+            figures[name] = _figure(name, top, question, call)
+    return Worked(figures, check.named, check.assumptions, check.notes)
+
+
+def _fight(question: FightQuestion, wanted: Wanted, call: Call) -> Worked:
+    blocks: list[Fights] = []
+    rows = any(name.startswith(("rounds.exactly", "rounds.at_least")) for name in wanted.figures)
+    answer = question.solve(Needs(rows, paired=blocks.append if wanted.paired else None), call)
+    figures = {name: _figure(name, lambda key: getattr(answer, key, None), question, call) for name in wanted.figures}
+    estimated = [name for name, value in figures.items() if isinstance(value, Estimated) and blocks]
+    trials = {name: found for name in estimated if (found := _trials(name, blocks))}
+    return Worked(figures, None, answer.assumptions, answer.notes, trials)
+
+
+def _trials(figure: str, blocks: Sequence["Fights"]) -> Trials | None:
+    import numpy as np
+
+    from probcalc.solve.sampled.values import values
+
+    path, who = figure.split("."), None
+    if path[0] == "combatants":
+        who, path = _combatant([f.name for f in blocks[0].setup.fighters], path[1], figure), path[2:]
+    parts = [part for fights in blocks if (part := values(fights, who, path))]
+    unfinished = np.concatenate([fights.live + fights.first for fights in blocks])
+    return Trials(np.concatenate([own for own, _ in parts]), unfinished, parts[0][1]) if parts else None
 
 
 @lru_cache
@@ -87,30 +124,31 @@ def _at_least(figure: str) -> tuple[str, int | None]:
     return count, whole_number(least)
 
 
-def _figure(name: str, top: Callable[[str], Any], question: Question) -> Number | None:
+def _figure(name: str, top: Callable[[str], object], question: Subject, call: Call) -> Number | None:
     head, *path = name.split(".")
     value = top(head)
-    if head == "combatants" and value and len(path) > 1:
-        value, path = getattr(value[_combatant(value, path[0], name)], path[1], None), path[2:]
+    if head == "combatants" and isinstance(value, tuple) and len(path) > 1:
+        value, path = getattr(value[_combatant([c.name for c in value], path[0], name)], path[1], None), path[2:]
     if isinstance(value, Distribution):
         if path in (["mean"], ["variance"]):
             return value.mean if path == ["mean"] else value.variance
         if len(path) == 2 and path[0] in ("exactly", "at_least") and (row := whole_number(path[1])) is not None:
-            return _row(value, path[0], row)
+            return _row(value, path[0], row, top("endless") if head == "rounds" else None)
     elif isinstance(value, Fraction | Bounded) and not path:
         return value
-    known = [*usual(question), *["combatants.NAME.falls"] * (question.kind == "fight")]
+    known = [*usual(question, call), *["combatants.NAME.falls"] * (question.kind == "fight")]
     raise InputError(f"{quoted(name)} is not a figure of this {question.kind}", suggest(name, known))
 
 
-def _combatant(combatants: Sequence[Any], key: str, figure: str) -> int:
-    for number, combatant in enumerate(combatants):
-        if key == str(number) or slug(key) == slug(combatant.name):
+def _combatant(names: Sequence[str], key: str, figure: str) -> int:
+    for number, name in enumerate(names):
+        if key == str(number) or slug(key) == slug(name):
             return number
-    raise InputError(f"nobody here is {quoted(key)}", suggest(key, [c.name for c in combatants]), quoted(figure))
+    raise InputError(f"nobody here is {quoted(key)}", suggest(key, names), quoted(figure))
 
 
-def _row(distribution: Distribution, kind: str, row: int) -> Number:
+def _row(distribution: Distribution, kind: str, row: int, endless: object) -> Number:
+    """`endless` is the part of the tail, if any, that lies beyond every row."""
     rows: Mapping[int, Number] = getattr(distribution, kind)
     if row in rows:
         return rows[row]
@@ -121,20 +159,19 @@ def _row(distribution: Distribution, kind: str, row: int) -> Number:
         return Fraction(certain)
     if kind == "at_least" and row == tail.start and not below:
         return tail.probability
-    most = tail.probability.high if isinstance(tail.probability, Bounded) else float(tail.probability)
-    return Bounded.between(1 - most, 1.0) if certain else Bounded.between(0.0, most)
+    if certain:
+        return Bounded.between(1 - ends(tail.probability)[1], 1.0)
+    never = endless if isinstance(endless, Fraction | Bounded) else Fraction(0)
+    if isinstance(never, Fraction) and never == tail.probability:
+        return never if kind == "at_least" else Fraction(0)
 
+    def limits(tail: tuple[float, float], never: tuple[float, float]) -> tuple[float, float]:
+        return (max(0.0, never[0]), tail[1]) if kind == "at_least" else (0.0, tail[1] - max(0.0, never[0]))
 
-def _estimates(fight: Fight, names: Sequence[str]) -> dict[str, Estimate]:
-    guess = fight.estimate
-    assert guess is not None
-    found = {}
-    for name in names:
-        source, key = guess, name
-        if name.startswith("combatants."):
-            _, who, key = name.split(".", 2)
-            source = guess.combatants[_combatant(fight.combatants, who, name)]  # type: ignore[assignment]
-        value = getattr(source, {"rounds.mean": "mean_rounds", "wounds.mean": "mean_wounds"}.get(key, key), None)
-        if isinstance(value, Estimate):
-            found[name] = value
-    return found
+    proven = limits(ends(tail.probability), ends(never))
+    if not isinstance(tail.probability, Estimated):
+        return Bounded.between(*proven)
+    # No simulated fight ended this late.
+    most, least = tail.probability.estimate, likely(never)
+    low, high = limits((most.low, most.high), (0.0, 0.0) if kind == "exactly" else (least.low, least.high))
+    return Estimated.within(Estimate(most.value * (kind == "at_least"), low, high), *proven)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from probcalc.probability.numbers import Bounded, Estimate, Number
+from probcalc.probability.numbers import Estimate, Number
 from probcalc.results import UNLISTED, Answer
 
 Label = int | str
@@ -11,7 +11,7 @@ Label = int | str
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Row:
-    """A figure is None where it is an infinite mean. `estimates` is for a fight beyond its budget."""
+    """A figure is None where it is an infinite mean. `estimates` holds the intervals of simulated figures."""
 
     values: Mapping[str, Label]
     figures: Mapping[str, Number | None]
@@ -20,14 +20,12 @@ class Row:
     pool: Mapping[str, int] | None = field(default=None, metadata=UNLISTED)
 
     def guess(self, figure: str) -> Estimate | None:
-        """The figure's estimate, if that is tighter than its bound."""
-        guess, proven = (self.estimates or {}).get(figure), self.figures[figure]
-        wide = guess and isinstance(proven, Bounded) and proven.high - proven.low > guess.high - guess.low
-        return guess if wide else None
+        """The figure's estimate, if it is one."""
+        return (self.estimates or {}).get(figure)
 
     def best(self, figure: str) -> float:
-        """The figure as a float: its estimate where the bound is wide, and infinity for None."""
-        value = self.guess(figure) or self.figures[figure]
+        """The figure as a float, and infinity for None."""
+        value = self.figures[figure]
         return float("inf") if value is None else float(value)
 
     def __repr__(self) -> str:
@@ -48,7 +46,7 @@ class Goal:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Sweep(Answer):
-    """The last key of `vary` changes fastest in `rows`."""
+    """The last key of `vary` changes fastest in `rows`. Compared options are `ranked_by` a figure, highest first."""
 
     question: str
     subject: str
@@ -57,4 +55,5 @@ class Sweep(Answer):
     rows: tuple[Row, ...]
     baseline: str | None = None
     goal: Goal | None = None
+    ranked_by: str | None = None
     chosen: bool = field(default=False, metadata=UNLISTED)  # whether `figures` were asked for by name

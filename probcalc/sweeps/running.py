@@ -8,16 +8,17 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from probcalc.errors import InputError, LimitError, ProbcalcError, missing_extra
-from probcalc.probability import progress
+from probcalc.call import Call
+from probcalc.errors import Cancelled, InputError, LimitError, ProbcalcError, missing_extra
 from probcalc.probability.collector import uncollected
-from probcalc.sweeps.figures import Worked, work
-from probcalc.sweeps.question import Question
+from probcalc.sweeps.changes import Changes, Varier
+from probcalc.sweeps.figures import Wanted, Worked, work
 
 # A row's name for messages, and its changes.
-Task = tuple[str, tuple[tuple[str, Any], ...]]
+Task = tuple[str, Changes]
 
-_BATCH = {"odds": 288, "attack": 24, "fight": 1}  # rows that are worth sending to another process
+_BATCH = {"odds": 288, "attack": 24}  # rows that are worth sending to another process
+_MOST_FIGHTS = 8  # in one batch, whose tables are all held until it ends
 _CONNECT_SECONDS = 10
 
 
@@ -25,18 +26,28 @@ _CONNECT_SECONDS = 10
 def naming(row: str) -> Iterator[None]:
     try:
         yield
+    except Cancelled:
+        raise
     except ProbcalcError as error:
         raise error.within(row and f"with {row}") from None
 
 
-def _batch(question: Question, names: Sequence[str], tasks: Sequence[Task]) -> list[Worked]:
-    found = []
+def _batch(
+    varier: Varier, wanted: Wanted, tasks: Sequence[Task], call: Call | None = None, done: int = 0, of: int = 0
+) -> list[Worked]:
+    """The rows share the caches of one call. In another process nobody is watching it."""
+    found, call = [], call or Call()
     # Only pools: a fight leaves too much behind to wait for the end of the batch.
-    with uncollected() if question.kind == "odds" else nullcontext():
-        for row, changes in tasks:
+    with uncollected() if varier.question.kind == "odds" else nullcontext():
+        for number, (row, changes) in enumerate(tasks, done):
+            own = call.part(*_progress(number, of)) if of and varier.question.kind == "fight" else call
             with naming(row):
-                found.append(work(question.with_changes(changes), names))
+                found.append(work(varier(changes), wanted, own))
     return found
+
+
+def _progress(done: int, rows: int) -> tuple[str, float]:
+    return f"Row {done + 1:,} of {rows:,}", done / rows
 
 
 def cores() -> int:
@@ -44,21 +55,26 @@ def cores() -> int:
 
 
 def run(
-    question: Question, names: Sequence[str], tasks: Sequence[Task], jobs: int, executor: Executor | None
+    varier: Varier, wanted: Wanted, tasks: Sequence[Task], jobs: int, executor: Executor | None, call: Call
 ) -> list[Worked]:
-    size = max(_BATCH[question.kind], len(tasks) // 100)
+    if varier.question.kind == "fight":
+        # Some fights take far longer than others, so each process should get several batches.
+        size = _MOST_FIGHTS if jobs == 1 and not executor else min(_MOST_FIGHTS, -(-len(tasks) // (4 * max(jobs, 2))))
+    else:
+        size = max(_BATCH[varier.question.kind], len(tasks) // 100)
     batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
     found: list[Worked] = []
     with _workers(min(jobs, len(batches)), executor) as pool:
-        futures = [pool.submit(_batch, question, names, batch) for batch in batches] if pool else []
+        futures = [pool.submit(_batch, varier, wanted, batch) for batch in batches] if pool else []
         try:
             for number, batch in enumerate(batches):
-                task, done = f"Row {len(found) + 1:,} of {len(tasks):,}", len(found) / len(tasks)
-                progress.report(task, done)
-                with progress.prefixed(task, done):
-                    while futures and not _finishes(futures[number]):
-                        progress.report("")
-                    found += futures[number].result() if futures else _batch(question, names, batch)
+                call.report(*_progress(len(found), len(tasks)))
+                while futures and not _finishes(futures[number]):
+                    call.report(*_progress(len(found), len(tasks)))
+                if futures:
+                    found += futures[number].result()
+                else:
+                    found += _batch(varier, wanted, batch, call.part("", own_caches=True), len(found), len(tasks))
         except BrokenExecutor:
             raise LimitError("a worker was stopped, most likely for lack of memory", "use fewer --jobs") from None
         finally:
@@ -77,9 +93,8 @@ def _finishes(future: Any) -> bool:
 
 
 def _start_worker() -> None:
-    # Ctrl-C is the parent's to handle, and so is the progress bar.
+    # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    progress.silence()
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""`--vary KEY=VALUES`: lists and ranges."""
+"""`--vary KEY=VALUES` with its lists and ranges, and `--compare "NAME: KEY=VALUE, ..."`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,8 +11,12 @@ from probcalc.files.text import slug, whole_number
 from probcalc.sweeps.result import Label
 
 Vary = Mapping[str, Any] | Iterable[str]
+Compare = Mapping[str, Mapping[str, Any] | str] | Iterable[str]
+
+OPTION, AS_IT_IS = "option", "as it is"  # the axis of `--compare`, and its row with nothing changed
 
 _EXAMPLE = "such as 1..6, 10..40:5, C3..R3 or a,b,c"
+_COMPARISON = '"NAME: KEY=VALUE, ...", such as "stronger: soldier.strength=5"'
 _PIECES = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
 
 
@@ -59,6 +63,49 @@ def axes(vary: Vary, scales: Sequence[Sequence[str]]) -> list[Axis]:
     return [axis(key, (Case(label(v), ((key, v),)) for v in values(rest, scales, key))) for key, rest in given]
 
 
+def options(compare: Compare) -> list[Axis]:
+    """One axis of the named alternatives, after the question as it is. None if there are no alternatives.
+
+    >>> options("two: foes=orc,troll, orc.defences=[parry, dodge]")[0].cases[1]
+    Case(label='two', changes=(('foes', 'orc,troll'), ('orc.defences', ['parry', 'dodge'])))
+    """
+    given: list[tuple[str, Mapping[str, Any] | str]] = []
+    if isinstance(compare, Mapping):
+        given += compare.items()
+    else:
+        for text in [compare] if isinstance(compare, str) else compare:
+            limits.enforce(len(text), limits.TEXT, "characters in --compare", "put the changes in a file")
+            name, colon, changes = text.partition(":")
+            given.append((name.strip(), changes) if colon and "=" not in name else (text.strip(), text))
+    cases = {AS_IT_IS: Case(AS_IT_IS, ())}
+    for name, own in given:
+        place = f"--compare {quoted(name)}"
+        if not name.isprintable() or name in ("", *cases):
+            raise InputError("it needs a printable name of its own", f"write {_COMPARISON}", place)
+        cases[name] = Case(name, tuple(own.items()) if isinstance(own, Mapping) else _changes(own, place))
+    return [Axis(OPTION, tuple(cases.values()))] if given else []
+
+
+def _changes(text: str, place: str) -> tuple[tuple[str, Any], ...]:
+    found: dict[str, str] = {}
+    for item in _items(text):
+        key, equals, value = (part.strip() for part in item.partition("="))
+        if not equals and found:  # The comma was part of the last value.
+            found[next(reversed(found))] += f",{item}"
+        elif not equals or key in found:
+            raise InputError(f"{quoted(item)} is not a new key and its value", f"write {_COMPARISON}", place)
+        else:
+            found[key] = value
+    if not found:
+        raise InputError("it changes nothing", f"write {_COMPARISON}", place)
+    return tuple((key, _value(value)) for key, value in found.items())
+
+
+def _value(text: str) -> Any:
+    value = toml.parse_value(text)
+    return value if (number := whole_number(value)) is None else number
+
+
 def values(given: Any, scales: Sequence[Sequence[str]], key: str) -> list[Any]:
     """
     >>> values("1..3,10..20:5", [], "n"), values("r1..C1", [("C1", "N", "R1")], "stance")
@@ -96,8 +143,7 @@ def _range(item: str, scales: Sequence[Sequence[str]], key: str) -> Sequence[Any
     if re.fullmatch(r"[0-9]+ ?[-–] ?[0-9]+", item):
         raise InputError(f"{quoted(item)} is not a range", f"write one {_EXAMPLE}", f"--vary {quoted(key)}")
     if ".." not in item or item[0] in "[{\"'":
-        value = toml.parse_value(item)
-        return [value if (number := whole_number(value)) is None else number]
+        return [_value(item)]
     first, _, rest = item.partition("..")
     last, colon, by = rest.partition(":")
     start, stop, step = whole_number(first), whole_number(last), whole_number(by) if colon else 1

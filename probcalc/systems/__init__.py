@@ -2,10 +2,13 @@
 
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from probcalc.errors import InputError, quoted, suggest
 from probcalc.files.text import key_form
-from probcalc.systems.interface import System
+
+if TYPE_CHECKING:
+    from probcalc.systems.interface import System
 
 NAMES = ("wfrp3", "wild-d6")
 
@@ -18,6 +21,6 @@ def system_name(name: object, label: str = "--system") -> str:
 
 
 @cache
-def system(name: str) -> System:
-    found: System = import_module(f"{__name__}.{name.replace('-', '_')}").SYSTEM
+def system(name: str) -> "System":
+    found: System = import_module(f"{__name__}.{name.replace('-', '_')}.system").SYSTEM
     return found

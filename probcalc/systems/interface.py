@@ -4,59 +4,52 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
+from probcalc.call import Call
 from probcalc.errors import InputError, quoted
 from probcalc.files.definitions import Definitions, Schema
 from probcalc.probability.distribution import Distribution
 from probcalc.probability.series import Clamp, Point
 from probcalc.probability.weights import Weights
-from probcalc.results import Attack, Formula
+from probcalc.results import Attack, Formula, Setting
+from probcalc.systems.flags import flag_name
+from probcalc.systems.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from probcalc.combat.game import Game
+    from probcalc.model.setup import FightSetup
+    from probcalc.probability.arrays import Floats
+    from probcalc.systems.options import PoolOptions
     from probcalc.systems.sides import Member
+
+C = TypeVar("C", bound="Check", contravariant=True)
 
 
 @dataclass(frozen=True)
 class Request:
-    """The ways to ask for a pool. Each system takes some of them."""
+    """A pool as it was asked for: in text, by options, or both."""
 
-    pool: Any = None  # text
-    notation: str | None = None
-    comet: str | None = None
-    star: str | None = None
-    characteristic: int | None = None
-    stance: str | None = None
-    training: int | None = None
-    fortune: int | None = None
-    misfortune: int | None = None
-    difficulty: str | int | None = None
-    opposed: int | None = None
-    opposed_training: int | None = None
-    need: int | None = None
-    advantage: bool = False
-    disadvantage: bool = False
-    # Counts that replace the pool's own, by die's name.
-    dice: tuple[tuple[str, int], ...] = ()
+    pool: str | None
+    options: "PoolOptions"
+    dice: tuple[tuple[str, int], ...] = ()  # counts that replace the pool's own, by die's name
 
-    def __post_init__(self) -> None:
-        given: object = self.pool
-        if isinstance(given, Mapping):  # as an answer gives it
-            object.__setattr__(self, "pool", ", ".join(f"{number} {die}" for die, number in given.items()))
-        elif not isinstance(given, str | None):
-            raise InputError(
-                f"{quoted(given)} is not a pool", 'give text such as "3 blue", or a mapping of dice to counts'
-            )
+    @staticmethod
+    def of(pool: object, options: "PoolOptions") -> "Request":
+        """`pool` is text, or a mapping of dice to counts as an answer gives it."""
+        if isinstance(pool, Mapping):
+            pool = ", ".join(f"{number} {die}" for die, number in pool.items())
+        if not isinstance(pool, str | None):
+            cure = 'give text such as "3 blue", or a mapping of dice to counts'
+            raise InputError(f"{quoted(pool)} is not a pool", cure)
+        return Request(pool, options)
 
-    def flags(self, *but: str) -> list[str]:
-        """The flags that were given, apart from these."""
-        but += ("pool", "dice")
-        given = [name for name, value in vars(self).items() if value is not None and value is not False]
-        return ["--" + name.replace("_", "-") for name in given if name not in but]
+    def flags(self, *kinds: type) -> list[str]:
+        """The flags that were given, apart from those of these kinds of options."""
+        given = (name for name, value in self.options.items() if value is not None and value is not False)
+        return [flag_name(name) for name in given if not any(name in kind.__annotations__ for kind in kinds)]
 
-    def allow(self, system: str, *names: str) -> None:
-        if others := self.flags(*names):
+    def allow(self, system: str, options: type) -> None:
+        if others := self.flags(options):
             raise InputError(f"{others[0]} has no meaning in {system}", "leave it out, or change --system")
 
 
@@ -70,7 +63,7 @@ class Check(Protocol):
     def words(self) -> str: ...
 
     @property
-    def assumptions(self) -> Mapping[str, Any]: ...
+    def assumptions(self) -> Mapping[str, Setting]: ...
 
     @property
     def notes(self) -> tuple[str, ...]: ...
@@ -108,22 +101,22 @@ class Strike(Protocol):
     def roll(self, random: Random) -> Mapping[str, int]: ...
 
 
-class Staged(NamedTuple):
-    game: "Game"
-    assumptions: Mapping[str, Any]
+class PreparedFight(NamedTuple):
+    setup: "FightSetup"
+    assumptions: Mapping[str, Setting]
     notes: tuple[str, ...]
 
 
-class Slip(NamedTuple):
+class SuspectRule(NamedTuple):
     """Another way to read the rules, as settings that play it."""
 
     rule: str
     description: str
-    settings: Mapping[str, Any]
+    settings: Mapping[str, object]
 
 
-class Rival(NamedTuple):
-    """A pool with one slip in it. The same slip has the same description in every pool."""
+class SuspectPool(NamedTuple):
+    """A pool with one mistake in it. The same mistake has the same description in every pool."""
 
     die: str | None
     rule: str | None
@@ -134,45 +127,50 @@ class Rival(NamedTuple):
 class Refit(NamedTuple):
     """A pool in which one kind of die has faces of unknown chance.
 
-    `law` takes those chances, and gives the joint distribution as an array over the clamped counts.
+    `odds` takes those chances, and gives the joint distribution as an array over the clamped counts.
     """
 
     die: str
     faces: Mapping[str, float]  # what they should be
-    law: Callable[[Any], Any]
+    odds: Callable[["Floats"], "Floats"]
 
 
-class Suspects(Protocol):
+class Suspects(Protocol[C]):
     """What another program might do differently."""
 
-    def rivals(self, definitions: Definitions, check: Any) -> Iterator[Rival]: ...
+    def pools_suspected(self, definitions: Definitions, check: C) -> Iterator[SuspectPool]: ...
 
-    def refits(self, check: Any, clamps: Mapping[str, tuple[int, int]], wide: bool) -> Iterator[Refit]:
+    def refits(self, check: C, clamps: Mapping[str, tuple[int, int]], wide: bool) -> Iterator[Refit]:
         """With `wide`, also allow faces that the die should not have."""
 
-    def slips(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
+    def rules_suspected(self, definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[SuspectRule]:
         """For these combatants: an attacker and its target, or everyone in a fight."""
 
 
 class System(Protocol):
     name: str
     schema: Schema
-    pool_columns: tuple[str, ...]  # of a log
-    attack_columns: tuple[str, ...]
-    scales: tuple[tuple[str, ...], ...]  # words that come in an order, so that a range can span them
+    vocabulary: Vocabulary
 
     def check(self, definitions: Definitions, request: Request) -> Check: ...
 
     def formula(self, definitions: Definitions, request: Request) -> Formula: ...
 
-    def strike(self, definitions: Definitions, attacker: str, target: str, action: str | None) -> Strike: ...
+    def strike(
+        self, definitions: Definitions, attacker: str, target: str, action: str | None, call: Call
+    ) -> Strike: ...
 
-    def stage(self, definitions: Definitions, members: Sequence["Member"], deaths: bool) -> Staged: ...
+    def fight(
+        self, definitions: Definitions, members: Sequence["Member"], deaths: bool, call: Call
+    ) -> PreparedFight: ...
 
     def die_named(self, definitions: Definitions, word: str) -> str | None:
         """The die that a word stands for, if any."""
 
-    def suspects(self) -> Suspects: ...
+    def only_dice(self, request: Request) -> Request:
+        """The request, with no dice but those that it names: none for a difficulty that it leaves out."""
+
+    def suspects(self) -> Suspects[Any]: ...
 
     def summary(self, definitions: Definitions, name: str) -> str:
         """A combatant in one line, once it is known to be sound."""

@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from probcalc import limits
-from probcalc.combat.game import FOES, HEROES, TARGET_RULES
+from probcalc.call import Call
 from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files.definitions import Definitions
 from probcalc.files.schema import Table
 from probcalc.files.text import slug
+from probcalc.model.setup import FOES, HEROES, TARGET_RULES, Targeting, mask
+from probcalc.results import Setting
 
 Names = str | Sequence[str]
+T = TypeVar("T")
 
 _COUNTED = re.compile(r"([0-9]{1,9}) ?[x×*]? +(.+)")
 
@@ -50,9 +53,8 @@ def members(definitions: Definitions, heroes: Sequence[str], foes: Sequence[str]
     for side, entries in ((HEROES, heroes), (FOES, foes)):
         if not entries:
             raise InputError(
-                "that side is empty",
+                f"there are no {side}: that side is empty",
                 f'name some, or list them as {side} = ["NAME"] under [fight]',
-                f"there are no {side}",
             )
     limits.enforce(len(heroes) + len(foes), limits.COMBATANTS, "combatants in a fight", "use fewer")
     taken = {slug(entry) for entry in (*heroes, *foes)}
@@ -68,15 +70,21 @@ def members(definitions: Definitions, heroes: Sequence[str], foes: Sequence[str]
     return found
 
 
+def interned(combatant: T, call: Call) -> T:
+    """One object for each distinct combatant. Tables know them by identity, so fights can then share those."""
+    return call.shared((interned, repr(combatant)), lambda: combatant)
+
+
 class Targets(NamedTuple):
-    rules: list[str | int]
-    assumptions: dict[str, Any]
+    targeting: tuple[Targeting, ...]
+    assumptions: dict[str, Setting]
     notes: list[str]
 
 
 def targets(definitions: Definitions, party: Sequence[Member], rule: str, own: Sequence[str | None]) -> Targets:
     """Each member's way of choosing a target, from `rules.target` and its own `target`."""
-    found = Targets([], {}, [])
+    targeting, found = [], Targets((), {}, [])
+    places: Counter[str] = Counter()
     for member, choice in zip(party, own, strict=True):
         place = definitions.place("rules") if choice is None else definitions.place("combatants", member.entry)
         word = slug(rule if choice is None else choice)
@@ -90,7 +98,17 @@ def targets(definitions: Definitions, party: Sequence[Member], rule: str, own: S
                 found.notes.append(
                     f"{member.name}'s target, {word}, is not among its enemies, so it attacks the first."
                 )
-        found.rules.append(word if word in TARGET_RULES else enemies.get(word, "first"))
+        targeting.append(_targeting(word, enemies, places[member.side]))
+        places[member.side] += 1
         if len(enemies) > 1:
             found.assumptions["target" if choice is None else f"combatants.{member.entry}.target"] = word
-    return found
+    return found._replace(targeting=tuple(targeting))
+
+
+def _targeting(word: str, enemies: dict[str, int], place: int) -> Targeting:
+    """For the member of a side who is listed in this place, from 0."""
+    if word == "spread":
+        return Targeting(preferred=mask(list(enemies.values())[place % len(enemies) :]))
+    if word in TARGET_RULES:
+        return Targeting("weakest" if word == "weakest" else "random" if word == "random" else "first")
+    return Targeting(preferred=1 << enemies[word] if word in enemies else 0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
+from probcalc.call import Call
 from probcalc.files.text import PathName, opening, read_text, write_text
 from probcalc.sweeps import running
 from probcalc.tables.recipe import home, recipes, shipped
@@ -28,11 +29,12 @@ def _texts(
     jobs: int | None,
     executor: Executor | None,
     cluster: str | None,
+    call: Call | None,
 ) -> Iterator[tuple[Path, Path | None, str]]:
     """Each file's path, its recipe's, and what it should hold."""
     listed = recipes(names, folder)
     with running.chosen(jobs, executor, cluster) as pool:
-        renderer = Renderer(jobs or 1, pool)
+        renderer = Renderer(jobs or 1, pool, call or Call())
         for recipe in listed:
             yield recipe.output, recipe.path, renderer.text(recipe)
     readme = home(folder) / "README.md"
@@ -48,13 +50,14 @@ def build_tables(
     jobs: int | None = None,
     executor: Executor | None = None,
     cluster: str | None = None,
+    call: Call | None = None,
 ) -> tuple[Path, ...]:
     """Build the named tables or recipe files, or all of a folder's. Each is written whole or not at all.
 
     A table goes beside its recipe. With `output` it goes to that folder, with a copy of the recipe.
     """
     written = []
-    for path, recipe, text in _texts(names, folder, jobs, executor, cluster):
+    for path, recipe, text in _texts(names, folder, jobs, executor, cluster, call):
         # An installed package is not written to.
         into = output or ("tables" if path.parent == shipped() and path.parent.name == "shipped" else None)
         if into is not None:
@@ -74,10 +77,11 @@ def check_tables(
     jobs: int | None = None,
     executor: Executor | None = None,
     cluster: str | None = None,
+    call: Call | None = None,
 ) -> tuple[Mismatch, ...]:
     """Work the tables out again. Returns the first differing line of each file that differs."""
     found = []
-    for path, recipe, text in _texts(names, folder, jobs, executor, cluster):
+    for path, recipe, text in _texts(names, folder, jobs, executor, cluster, call):
         if recipe is None and not path.exists():
             continue
         with opening(path):

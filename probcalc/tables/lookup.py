@@ -5,18 +5,26 @@ import io
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
+from probcalc.call import Call
 from probcalc.errors import InputError, ProbcalcError, quoted, suggest
-from probcalc.files.text import PathName, decode, key_form, opening, slug
+from probcalc.files.text import PathName, decode, key_form, opening, slug, whole_number
 from probcalc.probability.frozen import FrozenMap
+from probcalc.questions.attack import AttackQuestion
+from probcalc.questions.fight import FightQuestion
+from probcalc.questions.odds import OddsQuestion
+from probcalc.questions.subject import Subject
 from probcalc.results import Answer
 from probcalc.sweeps import values
-from probcalc.sweeps.question import Question
+from probcalc.sweeps.changes import Changes, Setting, Varier
+from probcalc.systems.flags import declared, flag_name
+from probcalc.systems.interface import Request
+from probcalc.systems.options import CountOptions, PoolOptions
 from probcalc.tables.recipe import Recipe, recipes
 
-_POSITIONAL = ("pool", "attacker", "target", "heroes", "foes")
+_SWITCHES = [name for name, (kind, _) in declared(PoolOptions).items() if kind is bool]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +55,7 @@ def lookup(
         reader = csv.reader(io.StringIO(decode(recipe.output.read_bytes(), str(recipe.output)), newline=""))
     try:
         header = [_plain(cell) for cell in next(reader, [])]
-        wanted, changed = (_pool if recipe.contents.by_pool else _varied)(recipe, question, asked, header)
+        wanted, changed, changes = (_pool if recipe.contents.by_pool else _varied)(recipe, question, asked, header)
         forms = [_form(value) for value in wanted.values()]
         for cells in reader if list(wanted) == header[: len(wanted)] else ():
             if len(cells) == len(header) and all(_form(_plain(c)) == f for c, f in zip(cells, forms, strict=False)):
@@ -64,7 +72,9 @@ def lookup(
             f"the table is damaged ({error})", f"run: probcalc table build {recipe.path}", recipe.output
         ) from None
     named = " ".join(f"{key}={value}" for key, value in asked.items())
-    raise InputError(f"{recipe.name} has no row for {named}", f"to work it out, run: {_command(recipe, changed)}")
+    raise InputError(
+        f"{recipe.name} has no row for {named}", f"to work it out, run: {_command(recipe, changed, changes)}"
+    )
 
 
 def _pairs(keys: Mapping[str, Any] | Sequence[str]) -> dict[str, Any]:
@@ -97,9 +107,9 @@ def _form(value: Any) -> object:
 
 
 def _varied(
-    recipe: Recipe, question: Question, asked: Mapping[str, Any], header: Sequence[str]
-) -> tuple[dict[str, Any], Question]:
-    """The key columns' values, and the question that they stand for."""
+    recipe: Recipe, question: Subject, asked: Mapping[str, Any], header: Sequence[str]
+) -> tuple[dict[str, Any], Subject, Changes]:
+    """The key columns' values, the question that they stand for, and its changes."""
     names = {key_form(varied.name): varied.name for varied in recipe.contents.vary}
     for key in asked:
         if key_form(key) not in names:
@@ -114,64 +124,69 @@ def _varied(
             choices = ", ".join(str(case.label) for case in axis.cases[:30])
             raise InputError(f"{recipe.name} needs {varied.name}=VALUE", f"use one of {choices}")
         changes += cases[_form(value)].changes if _form(value) in cases else [varied.change(value)]
-    return wanted, question.with_changes(changes)
+    return wanted, Varier(question)(changes), tuple(changes)
 
 
 def _pool(
-    recipe: Recipe, question: Question, asked: Mapping[str, Any], header: Sequence[str]
-) -> tuple[dict[str, Any], Question]:
-    """Dice that are not named count as none. With a stance, `characteristic` is the rating that it converts."""
-    changes = list(asked.items())
-    if "stance" not in asked and "pool" not in asked:
-        changes.append(("pool", ""))
-    elif "stance" in asked and "difficulty" not in asked:
-        changes.append(("difficulty", 0))
+    recipe: Recipe, question: Subject, asked: Mapping[str, Any], header: Sequence[str]
+) -> tuple[dict[str, Any], Subject, Changes]:
+    """Dice that are not named count as none."""
+    # With nothing but counts, a word that is both a die and an option means the die.
+    counts_only = all(whole_number(value) is not None for value in asked.values())
+    varier = Varier(question, "the key")
     try:
-        changed = question.with_changes(changes)
-        named = changed.check().named
+        changed = varier([*asked.items(), *[("pool", "")] * counts_only])
+        if not isinstance(changed, OddsQuestion) or not isinstance(question, OddsQuestion):
+            raise (recipe.place / "by_pool").error("only a table of pools has this", "remove it")
+        named = replace(changed, request=changed.system.only_dice(changed.request)).check().named
     except ProbcalcError as error:
-        raise type(error)(
-            error.problem, error.cure, str(error.place or "").removeprefix("--vary "), recipe.name
-        ) from None
+        raise error.within(recipe.name) from None
+    options = [name for name, value in changed.request.options.items() if question.request.options.get(name) != value]
+    others = [name for name in options if name in CountOptions.__annotations__ or name in _SWITCHES]
+    if others := others + [meaning.key for meaning in varier.meanings(asked.items()) if isinstance(meaning, Setting)]:
+        problem = f"{recipe.name} has only dice for keys, and not {quoted(others[0])}"
+        raise InputError(problem, "for other settings use probcalc odds")
     dice = header[: header.index(next(iter(recipe.titles(recipe.contents)), "success"))] if header else []
-    if changed.definitions is not question.definitions or asked.keys() & {
-        "comet",
-        "star",
-        "need",
-        "advantage",
-    }:
-        raise InputError(f"{recipe.name} has only dice for keys", "for other settings use probcalc odds")
-    words = ", ".join(f"{number} {die}" for die, number in named.items())
-    kept = {key: value for key, value in question.arguments.items() if key in ("comet", "star", "where", "given")}
-    return dict.fromkeys(dice, 0) | dict(named), Question("odds", question.definitions, {"pool": words, **kept})
+    kept = {name: value for name, value in question.request.options.items() if name in CountOptions.__annotations__}
+    return (
+        dict.fromkeys(dice, 0) | dict(named),
+        replace(question, request=Request.of(named, cast(PoolOptions, kept))),
+        (),
+    )
 
 
-def _assumptions(question: Question) -> Mapping[str, Any]:
-    if question.kind == "fight":
-        return question.matchup().stage().assumptions
-    return question.check().assumptions if question.kind == "odds" else question.strike().answer().assumptions
+def _assumptions(question: Subject) -> Mapping[str, Any]:
+    if isinstance(question, FightQuestion):
+        return question.prepare(Call()).assumptions
+    return question.check().assumptions if isinstance(question, OddsQuestion) else question.answer(Call()).assumptions
 
 
-def _command(recipe: Recipe, question: Question) -> str:
+def _command(recipe: Recipe, question: Subject, changes: Changes) -> str:
     """The command line that asks a row's question afresh."""
-    arguments = dict(question.arguments)
-    if question.kind == "fight":
-        fight = question.matchup()
-        arguments |= {"heroes": ",".join(fight.heroes), "foes": ",".join(fight.foes)}
-    words = ["probcalc", question.kind, *(str(arguments.pop(key)) for key in _POSITIONAL if key in arguments)]
-    for die, number in arguments.pop("dice", ()):
-        words += ["--vary", f"{die}={number}"]
-    for key, value in arguments.items():
-        if value is not False:
-            words += [f"--{key.replace('_', '-')}", *([] if value is True else [str(value)])]
+    words = ["probcalc", question.kind]
+    flags: dict[str, object]
+    if isinstance(question, FightQuestion):
+        words += map(",".join, question.sides().values())
+        flags = {"deaths": question.deaths, "until": question.until, **vars(question.method)}
+    elif isinstance(question, AttackQuestion):
+        words += filter(None, (question.attacker, question.target))
+        flags = {"action": question.action}
+    else:
+        words += filter(None, [question.request.pool])
+        words += [word for die, number in question.request.dice for word in ("--vary", f"{die}={number}")]
+        flags = {**question.request.options, "where": question.where, "given": question.given}
+    for name, value in flags.items():
+        if value is not None and value is not False:
+            words += [flag_name(name), *([] if value is True else [str(value)])]
     words += ["--system", question.definitions.system]
     for path in [
         *(recipe.path.parent / name for name in recipe.contents.files),
         *[recipe.path] * bool(recipe.contents.definitions),
     ]:
         words += ["-f", str(path)]
-    for key, value in question.settings:
-        words += ["--set", f"{key}={_toml(value)}"]
+    for meaning in Varier(question).meanings(changes):
+        if isinstance(meaning, Setting):
+            words += ["--set", f"{meaning.key}={_toml(meaning.value)}"]
     return shlex.join(words)
 
 

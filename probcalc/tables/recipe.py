@@ -6,60 +6,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, defstruct, field
 
 from probcalc import systems
 from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files.definitions import FORMAT, Document, document
 from probcalc.files.schema import Signed, Table, convert, tidy
 from probcalc.files.text import PathName, whole_number
+from probcalc.questions.arguments import ARGUMENTS, question_of
 from probcalc.questions.loading import load
+from probcalc.questions.subject import Subject
 from probcalc.sweeps import values
-from probcalc.sweeps.question import Question
 from probcalc.sweeps.values import Axis, Case
 
 _PLACES = 6
 _SUFFIXES = {"table": ".csv", "sheet": ".md", "page": ".html"}
-_ARGUMENTS = {
-    "odds": (
-        "pool where given notation comet star characteristic stance training fortune misfortune difficulty "
-        "opposed opposed_training need advantage disadvantage"
-    ),
-    "attack": "attacker target action",
-    "fight": "heroes foes exact tolerance budget deaths until",
-}
 
-
-class Ask(Table, frozen=True):
-    """The arguments of the question."""
-
-    pool: str | None = None
-    where: str | None = None
-    given: str | None = None
-    notation: str | None = None
-    comet: str | None = None
-    star: str | None = None
-    characteristic: int | None = None
-    stance: str | None = None
-    training: int | None = None
-    fortune: int | None = None
-    misfortune: int | None = None
-    difficulty: int | str | None = None
-    opposed: int | None = None
-    opposed_training: int | None = None
-    need: int | None = None
-    advantage: bool | None = None
-    disadvantage: bool | None = None
-    attacker: str | None = None
-    target: str | None = None
-    action: str | None = None
-    heroes: tuple[str, ...] | None = None
-    foes: tuple[str, ...] | None = None
-    exact: bool | None = None
-    tolerance: Any = None
-    budget: int | None = None
-    deaths: bool | None = None
-    until: str | None = None
+# The arguments of any question.
+Ask: Any = defstruct(
+    "Ask",
+    [(name, kind | None, None) for arguments in ARGUMENTS.values() for name, kind in arguments.items()],
+    bases=(Table,),
+    frozen=True,
+)
 
 
 class Varied(Table, frozen=True, kw_only=True):
@@ -124,7 +93,7 @@ class Recipe:
     def place(self) -> Place:
         return Place(str(self.path))
 
-    def question(self, part: Part) -> Question:
+    def question(self, part: Part) -> Subject:
         own = self.contents
         if not isinstance(own.definitions, dict):
             raise (self.place / "definitions").error("this must be a table", "lay it out like a definition file")
@@ -134,13 +103,11 @@ class Recipe:
         ]
         system = own.system and systems.system_name(own.system, f"{self.path}: system")
         given = {key: value for key in Ask.__struct_fields__ if (value := getattr(part.ask, key)) is not None}
-        for key in given.keys() - _ARGUMENTS[part.question].split():
+        for key in given.keys() - ARGUMENTS[part.question].keys():
             raise (self.place / "ask" / key).error(f'question = "{part.question}" does not take this', "remove it")
-        if not isinstance(given.get("tolerance", 0.0), float):
-            raise (self.place / "ask" / "tolerance").error("this must be a number", "write one such as 1e-6")
-        return Question(part.question, load(files, system), given)
+        return question_of(part.question, load(files, system), given)
 
-    def axes(self, part: Part, question: Question) -> list[Axis]:
+    def axes(self, part: Part, question: Subject) -> list[Axis]:
         return [
             values.axis(varied.name, _cases(varied, question, self.place / "vary" / number))
             for number, varied in enumerate(part.vary)
@@ -153,7 +120,7 @@ class Recipe:
         return {name: name for name in tidy(part.show or (), tuple[str, ...], self.place / "show")}
 
 
-def _cases(varied: Varied, question: Question, place: Place) -> Iterator[Case]:
+def _cases(varied: Varied, question: Subject, place: Place) -> Iterator[Case]:
     if (varied.cases is None) == (varied.values is None):
         raise place.error("it needs values or cases, and not both", 'give either values = "1..6" or a table of cases')
     if varied.cases is not None:
@@ -163,7 +130,7 @@ def _cases(varied: Varied, question: Question, place: Place) -> Iterator[Case]:
             )
         yield from (Case(values.label(name), tuple(keys.items())) for name, keys in varied.cases.items())
         return
-    for value in values.values(varied.values, question.system.scales, varied.name):
+    for value in values.values(varied.values, question.system.vocabulary.scales, varied.name):
         if varied.offset and whole_number(value) is None:
             raise (place / "offset").error(f"cannot be added to {quoted(value)}", "remove it, or use numbers")
         yield Case(values.label(value), (varied.change(value),))

@@ -7,15 +7,15 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
+from probcalc.call import Call
 from probcalc.errors import ProbcalcError
 from probcalc.files.text import slug
-from probcalc.probability import progress
 from probcalc.report import csv
 from probcalc.report.grid import cell, crossed, listing, remarks
 from probcalc.report.layout import assumed
 from probcalc.report.sweep import markdown, markdown_grid
 from probcalc.sweeps.result import Row, Sweep
-from probcalc.sweeps.sweep import swept
+from probcalc.sweeps.sweep import Layout, swept
 from probcalc.tables.recipe import Part, Recipe, recipes
 
 INDEX_MARK = "<!-- Written by probcalc table build. -->"
@@ -25,8 +25,8 @@ _KINDS = {"odds": "check", "attack": "attack", "fight": "fight"}
 class Renderer:
     """Remembers each table's sweep, since a page embeds it again."""
 
-    def __init__(self, jobs: int, executor: Executor | None) -> None:
-        self.jobs, self.executor = jobs, executor
+    def __init__(self, jobs: int, executor: Executor | None, call: Call) -> None:
+        self.jobs, self.executor, self.call = jobs, executor, call
         self.sweeps: dict[Path, tuple[Sweep, dict[str, str]]] = {}
 
     def text(self, recipe: Recipe) -> str:
@@ -35,9 +35,8 @@ class Renderer:
     def _sweep(self, recipe: Recipe, part: Part) -> tuple[Sweep, dict[str, str]]:
         question, titles = recipe.question(part), recipe.titles(part)
         try:
-            with progress.prefixed(recipe.name):
-                axes, show = recipe.axes(part, question), list(titles.values())
-                sweep = swept(question, axes, show, part.baseline, None, self.jobs, self.executor)
+            layout = Layout(recipe.axes(part, question), list(titles.values()), part.baseline)
+            sweep = swept(question, layout, self.jobs, self.executor, self.call.part(recipe.name))
         except ProbcalcError as error:
             raise error.within("" if str(error).startswith(str(recipe.path)) else str(recipe.path)) from None
         return sweep, titles or {name: name for name in sweep.figures}
@@ -77,7 +76,7 @@ class Renderer:
             if part is not own:
                 blocks += [f"## {markdown(part.title or grid.caption)}", markdown(part.text)]
             blocks.append("\n".join(markdown_grid(grid)))
-            closing += remarks(sweep)
+            closing += remarks(sweep, sweep.figures)
             assumptions.setdefault(sweep.question, {}).update(sweep.assumptions)
         closing += [f"Assumptions for each {_KINDS[kind]}: {assumed(own)}." for kind, own in assumptions.items()]
         blocks.append(markdown(" ".join(dict.fromkeys(closing))))
@@ -114,7 +113,7 @@ def _embedded(recipe: Recipe, sweep: Sweep, titles: dict[str, str]) -> dict[str,
     ]
     return {
         "title": recipe.contents.title or recipe.name,
-        "note": " ".join([*remarks(sweep), f"Assumptions: {assumed(sweep.assumptions)}."]),
+        "note": " ".join([*remarks(sweep, sweep.figures), f"Assumptions: {assumed(sweep.assumptions)}."]),
         "keys": [
             {
                 "name": key,

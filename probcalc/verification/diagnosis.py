@@ -8,29 +8,29 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.special import xlogy
 
-from probcalc.probability import progress
-from probcalc.probability.sparse import Floats
+from probcalc.call import Call
+from probcalc.probability.arrays import Floats
 from probcalc.systems.interface import Refit
-from probcalc.verification.models import Law, Model, spread
+from probcalc.verification.models import ExpectedOdds, Model, spread
 from probcalc.verification.reading import Sample
 from probcalc.verification.result import Suspect
 from probcalc.verification.statistics import Table, chi_square, likelihood, slip_tables
 
 _MISFIT = 1e-4  # a suspect under which the log is this unlikely does not explain it
-_ALIKE = 2e-4  # laws this close are the same fault under two names
+_ALIKE = 2e-4  # table_odds this close are the same fault under two names
 _MOST = 5
 _BEHIND = 10.0  # in log-likelihood: further behind the best than this is not worth naming
 
 
-class _Candidate(NamedTuple):
+class _SuspectOdds(NamedTuple):
     die: str | None
     rule: str | None
     description: str
-    laws: list[Law]
+    table_odds: list[ExpectedOdds]
     fitted: int = 0
 
 
-def suspects(samples: Sequence[Sample]) -> tuple[list[Suspect], Suspect | None]:
+def suspects(samples: Sequence[Sample], call: Call) -> tuple[list[Suspect], Suspect | None]:
     """Those that fit the log, likeliest first; and if none does, the nearest that at least helps."""
     tables = slip_tables(samples)
     if not all(_allows_gross(t.sample, t.sample.model) for t in tables):
@@ -38,27 +38,29 @@ def suspects(samples: Sequence[Sample]) -> tuple[list[Suspect], Suspect | None]:
         others = [(t.sample, other) for t in tables for other in t.sample.model.others]
         ruled_out = {other.description for sample, other in others if not _allows_gross(sample, other.model)}
         return _ranked(tables, [slip for slip in _slips(tables) if slip.description not in ruled_out])
-    candidates = [*_slips(tables), *_refitted(tables, wide=False)]
+    candidates = [*_slips(tables), *_refitted(tables, call, wide=False)]
     fitting, nearest = _ranked(tables, candidates)
-    return (fitting, nearest) if fitting else _ranked(tables, [*candidates, *_refitted(tables, wide=True)])
+    return (fitting, nearest) if fitting else _ranked(tables, [*candidates, *_refitted(tables, call, wide=True)])
 
 
-def _ranked(tables: Sequence[Table], candidates: Sequence[_Candidate]) -> tuple[list[Suspect], Suspect | None]:
+def _ranked(tables: Sequence[Table], candidates: Sequence[_SuspectOdds]) -> tuple[list[Suspect], Suspect | None]:
     rows = sum(float(t.counts.sum()) for t in tables)
-    scored: list[tuple[float, _Candidate]] = []
+    scored: list[tuple[float, _SuspectOdds]] = []
     for candidate in candidates:
         gain = sum(
-            likelihood(t.counts, _likely(law)) - likelihood(t.counts, _likely(t.law))
-            for t, law in zip(tables, candidate.laws, strict=True)
+            likelihood(t.counts, _likely(odds)) - likelihood(t.counts, _likely(t.odds))
+            for t, odds in zip(tables, candidate.table_odds, strict=True)
         )
         # Schwarz's charge for each fitted number, so that a refit must beat a plain slip clearly.
         gain -= candidate.fitted * math.log(rows) / 2
         twins = (
-            score for score, other in scored if other.fitted == candidate.fitted and _alike(other.laws, candidate.laws)
+            score
+            for score, other in scored
+            if other.fitted == candidate.fitted and _alike(other.table_odds, candidate.table_odds)
         )
         scored.append((next(twins, gain), candidate))
     helping = sorted(
-        (pair for pair in scored if pair[0] > 1 and not _alike(pair[1].laws, [t.law for t in tables], 1e-9)),
+        (pair for pair in scored if pair[0] > 1 and not _alike(pair[1].table_odds, [t.odds for t in tables], 1e-9)),
         key=lambda pair: -pair[0],
     )
     found = [
@@ -73,21 +75,22 @@ def _ranked(tables: Sequence[Table], candidates: Sequence[_Candidate]) -> tuple[
 def _allows_gross(sample: Sample, model: Model) -> bool:
     axes = ((model.axis(axis.name), seen) for axis, seen in sample.gross.items())
     return all(
-        model.law((axis,)).high[spread((axis,), list(seen.rows), [1] * len(seen.rows)) > 0].all() for axis, seen in axes
+        model.odds((axis,)).high[spread((axis,), list(seen.rows), [1] * len(seen.rows)) > 0].all()
+        for axis, seen in axes
     )
 
 
-def _likely(law: Law) -> Floats:
-    return law.low / max(1 - law.unknown, 1e-9)
+def _likely(odds: ExpectedOdds) -> Floats:
+    return odds.low / max(1 - odds.unknown, 1e-9)
 
 
-def _alike(first: Sequence[Law], second: Sequence[Law], within: float = _ALIKE) -> bool:
+def _alike(first: Sequence[ExpectedOdds], second: Sequence[ExpectedOdds], within: float = _ALIKE) -> bool:
     return all(np.abs(a.low - b.low).sum() < within + a.unknown + b.unknown for a, b in zip(first, second, strict=True))
 
 
-def _fits(tables: Sequence[Table], candidate: _Candidate) -> bool:
-    pairs = [(t.counts, law) for t, law in zip(tables, candidate.laws, strict=True)]
-    if any(counts[law.high < 1e-13].any() for counts, law in pairs):
+def _fits(tables: Sequence[Table], candidate: _SuspectOdds) -> bool:
+    pairs = [(t.counts, odds) for t, odds in zip(tables, candidate.table_odds, strict=True)]
+    if any(counts[odds.high < 1e-13].any() for counts, odds in pairs):
         return False
     p_values = [chi_square(pairs, candidate.fitted)]
     for kept in range(min(counts.ndim for counts, _ in pairs)):
@@ -95,21 +98,23 @@ def _fits(tables: Sequence[Table], candidate: _Candidate) -> bool:
         def alone(array: Floats, kept: int = kept) -> Floats:
             return array.sum(axis=tuple(axis for axis in range(array.ndim) if axis != kept))  # type: ignore[no-any-return]
 
-        p_values.append(chi_square([(alone(c), Law(alone(w.low), alone(w.high), w.unknown)) for c, w in pairs]))
+        p_values.append(
+            chi_square([(alone(c), ExpectedOdds(alone(w.low), alone(w.high), w.unknown)) for c, w in pairs])
+        )
     return all(p is None or p > _MISFIT for p in p_values)
 
 
-def _slips(tables: Sequence[Table]) -> Iterator[_Candidate]:
-    found: dict[str, _Candidate] = {}
+def _slips(tables: Sequence[Table]) -> Iterator[_SuspectOdds]:
+    found: dict[str, _SuspectOdds] = {}
     for place, (sample, axes, _, _) in enumerate(tables):
         for die, rule, description, model in sample.model.others:
             # In a pool where a slip cannot be made, the log should be as the rules say.
-            candidate = found.setdefault(description, _Candidate(die, rule, description, [t.law for t in tables]))
-            candidate.laws[place] = model.law(axes)
+            candidate = found.setdefault(description, _SuspectOdds(die, rule, description, [t.odds for t in tables]))
+            candidate.table_odds[place] = model.odds(axes)
     yield from found.values()
 
 
-def _refitted(tables: Sequence[Table], wide: bool) -> Iterator[_Candidate]:
+def _refitted(tables: Sequence[Table], call: Call, wide: bool) -> Iterator[_SuspectOdds]:
     by_die: dict[str, dict[int, Refit]] = {}
     for place, (sample, axes, _, _) in enumerate(tables):
         for refit in sample.model.refits(axes, wide):
@@ -117,18 +122,18 @@ def _refitted(tables: Sequence[Table], wide: bool) -> Iterator[_Candidate]:
             if all(refit.faces == other.faces for other in own.values()):
                 own[place] = refit
     for done, (die, refits) in enumerate(by_die.items()):
-        progress.report(f"Refitting the {die} die", done / len(by_die))
+        call.report(f"Refitting the {die} die", done / len(by_die))
         faces = next(iter(refits.values())).faces
         chances = _fit(np.array(list(faces.values())), [(tables[place].counts, r) for place, r in refits.items()])
-        laws = [t.law for t in tables]
+        table_odds = [t.odds for t in tables]
         for place, refit in refits.items():
-            laws[place] = Law(*[refit.law(chances)] * 2)
+            table_odds[place] = ExpectedOdds(low=(fitted := refit.odds(chances)), high=fitted)
         gaps = sorted(zip(faces.items(), chances, strict=True), key=lambda pair: -abs(pair[1] - pair[0][1]))
         # A blank only takes up what the other faces leave, so it is named last.
         gaps = [gap for gap in gaps if gap[0][0] not in ("blank", "failure")]
         shown = [gap for gap in gaps if abs(gap[1] - gap[0][1]) >= 0.04][:3] or gaps[:1]
         words = "; ".join(f"{face} about {seen:.0%}, should be {due:.0%}" for (face, due), seen in shown)
-        yield _Candidate(die, None, f"{die}{' die' * (die != 'd6')}: {words}", laws, len(faces) - 1)
+        yield _SuspectOdds(die, None, f"{die}{' die' * (die != 'd6')}: {words}", table_odds, len(faces) - 1)
 
 
 def _fit(start: Floats, logs: Sequence[tuple[Floats, Refit]]) -> Floats:
@@ -137,9 +142,9 @@ def _fit(start: Floats, logs: Sequence[tuple[Floats, Refit]]) -> Floats:
     def residuals(weights: Floats) -> Floats:
         found = [np.array([weights.sum() - 1])]
         for counts, refit in logs:
-            law, seen = refit.law(weights / weights.sum()), counts > 0
+            odds, seen = refit.odds(weights / weights.sum()), counts > 0
             observed = np.append(counts[seen], 0)
-            expected = counts.sum() * (np.append(law[seen], law[~seen].sum()) + 1e-12)
+            expected = counts.sum() * (np.append(odds[seen], odds[~seen].sum()) + 1e-12)
             deviance = 2 * (xlogy(observed, observed / expected) - observed + expected)
             found.append(np.sign(observed - expected) * np.sqrt(np.maximum(deviance, 0)))
         return np.concatenate(found)

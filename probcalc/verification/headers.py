@@ -6,33 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from probcalc.errors import InputError, quoted, suggest
+from probcalc.systems.vocabulary import LogColumn
 
-# The first spelling of a symbol is its singular, which may also head a column of yes and no.
-_SPELLINGS = {
-    "successes": "success successes sucess sucesses succes succ successs hammer hammers",
-    "challenges": "challenge challenges failure failures fail fails sword swords",
-    "boons": "boon boons eagle eagles",
-    "banes": "bane banes skull skulls",
-    "comets": "comet comets sigmarscomet sigmarscomets sigmarcomet sigmarcomets sigmar sigmars",
-    "stars": "star stars chaosstar chaosstars chaos",
-    "delay": "delay delays delayed hourglass hourglasses",
-    "exertion": "exertion exertions exerted exert fatigue fatigues",
-    "righteous": "righteous righteoussuccess righteoussuccesses",
-    "passed": "passed pass succeeded succeed successful",
-    "exploded": "exploded explode explodes explosion explosions wildexploded",
-    "imploded": "imploded implode implodes implosion implosions wildimploded",
-    "hit": "hit hits ishit didhit success succeeded successful",
-    "wounds": "wounds wound woundsdealt woundsinflicted damage dmg",
-    "damage": "damage dmg damagedealt wounds",
-    "criticals": "critical criticals crit crits criticalwound criticalwounds",
-    "critical": "critical criticals crit crits criticalhit",
-    "complication": "complication complications fumble fumbled",
-    "winner": "winner victor outcome result winningside ending",
-    "rounds": "rounds round roundcount length duration",
-    "pool": "pool dicepool",
-    "count": "count counts frequency freq occurrences times tally",
-}
-# Words around a name that do not change which column it is: gNumSuccesses, is_delayed, "No. of boons".
+# The columns that mean the same in any game.
+PASSED = LogColumn("passed", "passed pass succeeded succeed successful")
+POOL = LogColumn("pool", "pool dicepool")
+FIGHT_LOG = (
+    LogColumn("winner", "winner victor outcome result winningside ending"),
+    LogColumn("rounds", "rounds round roundcount length duration"),
+)
+_COUNT = LogColumn("count", "count counts frequency freq occurrences times tally")
+# Words around a name that do not change which column it is: gNumSuccesses, is_delayed, "No. of hits".
 _FILLER = frozenset(
     [
         "g",
@@ -74,15 +58,19 @@ def words(header: str) -> list[str]:
 
 
 class Headers:
-    def __init__(self, names: Sequence[str], overrides: Mapping[str, str]) -> None:
-        self.names = [*names, "count"]
-        self.spellings = {word: name for name in reversed(self.names) for word in _SPELLINGS[name].split()}
+    def __init__(self, known: Sequence[LogColumn], overrides: Mapping[str, str]) -> None:
+        self.known = {column.name: column for column in (*known, _COUNT)}
+        self.names = list(self.known)
+        self.spellings = {word: own.name for own in reversed(self.known.values()) for word in own.spellings.split()}
+        # Each column that is taken off another, and each that another should include, with that other.
+        self.opposites = {column.name: column.cancels for column in known if column.cancels}
+        self.parts = {column.name: column.part_of for column in known if column.part_of}
         self.overrides: dict[str, str] = {}
         for name, header in overrides.items():
-            known = self.spellings.get("".join(words(name)))
-            if known is None:
+            meant = self.spellings.get("".join(words(name)))
+            if meant is None:
                 raise InputError(f"{quoted(name)} is not a column of this log", suggest(name, self.names), "--column")
-            self.overrides[known] = header.strip()
+            self.overrides[meant] = header.strip()
 
     def _guess(self, header: str) -> Column | None:
         parts = words(header)
@@ -132,7 +120,7 @@ class Headers:
             chosen |= columns
         by_name = {column.name: place for place, column in chosen.items()}
         # A net count already has its opposite taken off.
-        for name, opposite in (("successes", "challenges"), ("boons", "banes")):
+        for opposite, name in self.opposites.items():
             if (
                 name in by_name
                 and opposite in by_name

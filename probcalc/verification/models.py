@@ -4,26 +4,30 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from probcalc import limits
-from probcalc.combat.game import ENDINGS
-from probcalc.errors import LimitError, ProbcalcError
-from probcalc.probability import progress
-from probcalc.probability.numbers import Bounded, Number
+from probcalc.call import Call
+from probcalc.errors import Cancelled, ProbcalcError
+from probcalc.model.setup import ENDINGS
+from probcalc.probability.arrays import Floats
+from probcalc.probability.numbers import Bounded, Number, ends
 from probcalc.probability.series import Point
-from probcalc.probability.sparse import Floats
 from probcalc.probability.weights import Weights
-from probcalc.questions.fight import Method, solve
+from probcalc.questions.attack import AttackQuestion
+from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import changed
-from probcalc.questions.subject import Subject
+from probcalc.questions.odds import OddsQuestion
+from probcalc.results import Setting
+from probcalc.solve.choice import Needs
+from probcalc.solve.method import Method
 from probcalc.systems.interface import Check, Refit
 
 _MOST_CELLS = 1_000_000
 _RARE = 1e-9  # an unbounded count is followed until less than this is left
-_SLIP_METHOD = Method(tolerance=1e-5, budget=limits.BUDGET // 15)
+_SUSPECT_METHOD = Method(budget=limits.BUDGET // 15)
 
 
 class Axis(NamedTuple):
@@ -37,7 +41,7 @@ class Axis(NamedTuple):
 Axes = tuple[Axis, ...]
 
 
-class Law(NamedTuple):
+class ExpectedOdds(NamedTuple):
     """Bounds on each cell's chance. Together the cells exceed `low` by `unknown`."""
 
     low: Floats
@@ -45,8 +49,8 @@ class Law(NamedTuple):
     unknown: float = 0.0
 
 
-class Other(NamedTuple):
-    """The same subject with one slip."""
+class SuspectModel(NamedTuple):
+    """The same subject with one mistake."""
 
     die: str | None
     rule: str | None
@@ -59,15 +63,15 @@ class Model(Protocol):
     def words(self) -> str: ...
 
     @property
-    def assumptions(self) -> Mapping[str, Any]: ...
+    def assumptions(self) -> Mapping[str, Setting]: ...
 
     def axis(self, name: str) -> Axis:
         """Wide enough that a value which cannot come falls in a cell with no chance."""
 
-    def law(self, axes: Axes) -> Law: ...
+    def odds(self, axes: Axes) -> ExpectedOdds: ...
 
     @property
-    def others(self) -> Sequence[Other]: ...
+    def others(self) -> Sequence[SuspectModel]: ...
 
     def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]: ...
 
@@ -91,7 +95,7 @@ class _Exact:
     """A model with an exact joint distribution for any clamps."""
 
     def __init__(self) -> None:
-        self.axis, self.law = cache(self._axis), cache(self._law)
+        self.axis, self.odds = cache(self._axis), cache(self._odds)
 
     def joint(self, clamps: Mapping[str, tuple[int, int]]) -> Weights[Point]:
         raise NotImplementedError
@@ -106,17 +110,17 @@ class _Exact:
                 return Axis(name, max(-reach, low - 1), min(reach, high + 1))
             reach *= 2
 
-    def _law(self, axes: Axes) -> Law:
+    def _odds(self, axes: Axes) -> ExpectedOdds:
         shape(axes)
         weights = self.joint({name: (low, high) for name, low, high in axes})
         # A chance too small for a float is still not impossible.
         chances = [max(weight / weights.total, 1e-300) for weight in weights.counts.values()]
         found = spread(axes, list(weights.counts), chances)
-        return Law(found, found)
+        return ExpectedOdds(found, found)
 
 
 class PoolModel(_Exact):
-    def __init__(self, subject: Subject, check: Check) -> None:
+    def __init__(self, subject: OddsQuestion, check: Check) -> None:
         super().__init__()
         self.subject, self.check = subject, check
         self.words = check.words
@@ -126,67 +130,64 @@ class PoolModel(_Exact):
         return self.check.joint(clamps)
 
     @cached_property
-    def others(self) -> Sequence[Other]:
-        rivals = self.subject.system.suspects().rivals(self.subject.definitions, self.check)
-        return [Other(die, rule, words, PoolModel(self.subject, check)) for die, rule, words, check in rivals]
+    def others(self) -> Sequence[SuspectModel]:
+        rivals = self.subject.system.suspects().pools_suspected(self.subject.definitions, self.check)
+        return [SuspectModel(die, rule, words, PoolModel(self.subject, check)) for die, rule, words, check in rivals]
 
     def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]:
         return self.subject.system.suspects().refits(self.check, {name: (low, high) for name, low, high in axes}, wide)
 
 
-def _slipped(subject: Subject, names: Sequence[str]) -> Iterator[Other]:
-    slips = list(subject.system.suspects().slips(subject.definitions, names, subject.matchup is not None))
-    for done, (rule, description, settings) in enumerate(slips):
-        progress.report(f"Trying other rules: {rule}", done / len(slips))
+def _other_rules(subject: AttackQuestion | FightQuestion, names: Sequence[str], call: Call) -> Iterator[SuspectModel]:
+    fight = isinstance(subject, FightQuestion)
+    suspected = list(subject.system.suspects().rules_suspected(subject.definitions, names, fight))
+    for done, (rule, description, settings) in enumerate(suspected):
+        part = call.part(f"Trying other rules: {rule}", done / len(suspected), own_caches=True)
+        part.report("")
         try:
-            definitions = changed(subject.definitions, settings)
-            matchup = subject.matchup and replace(subject.matchup, definitions=definitions)
-            other = replace(subject, definitions=definitions, matchup=matchup)
-            with progress.watching(None):
-                model: Model = FightModel(other, _SLIP_METHOD) if matchup else AttackModel(other)
+            other = replace(subject, definitions=changed(subject.definitions, settings))
+            model: Model
+            if isinstance(other, FightQuestion):
+                model = FightModel(replace(other, method=_SUSPECT_METHOD), part)
+            else:
+                model = AttackModel(other, part)
+        except Cancelled:
+            raise
         except ProbcalcError:
             continue  # These combatants cannot be played that way, so no program did.
-        yield Other(None, rule, description, model)
+        yield SuspectModel(None, rule, description, model)
 
 
 class AttackModel(_Exact):
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: AttackQuestion, call: Call) -> None:
         super().__init__()
-        self.subject, self.strike = subject, subject.strike()
+        self.subject, self.call, self.strike = subject, call, subject.strike(call)
         answer = self.strike.answer()
         self.names = answer.attacker, answer.target
         self.words = f"{answer.attacker} attacks {answer.target} with {answer.action}"
         self.assumptions = answer.assumptions
 
     def joint(self, clamps: Mapping[str, tuple[int, int]]) -> Weights[Point]:
-        places = [self.subject.system.attack_columns.index(name) for name in clamps]
+        places = list(map([column.name for column in self.subject.system.vocabulary.attack_log].index, clamps))
         whole = self.strike.joint(max(1, *(high for _, high in clamps.values())))
         return whole.map(
             lambda point: tuple(min(point[i], high) for i, (_, high) in zip(places, clamps.values(), strict=True))
         )
 
     @cached_property
-    def others(self) -> Sequence[Other]:
-        return list(_slipped(self.subject, self.names))
+    def others(self) -> Sequence[SuspectModel]:
+        return list(_other_rules(self.subject, self.names, self.call))
 
     def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]:
         return iter(())
 
 
-def _ends(number: Number) -> tuple[float, float]:
-    return (number.low, number.high) if isinstance(number, Bounded) else (float(number), float(number))
-
-
 class FightModel:
     """`winner` is a place in `ENDINGS`. A fight that never ends counts as longer than any other."""
 
-    def __init__(self, subject: Subject, method: Method) -> None:
-        assert subject.matchup is not None
-        self.subject, self.names = subject, (*subject.matchup.heroes, *subject.matchup.foes)
-        try:
-            fight = solve(subject.matchup, method, estimate=False)
-        except LimitError:
-            fight = solve(subject.matchup, Method(budget=method.budget), estimate=False)
+    def __init__(self, subject: FightQuestion, call: Call) -> None:
+        self.subject, self.call, self.names = subject, call, [member.entry for member in subject.members()]
+        fight = subject.solve(Needs(proof_only=True), call)
         heroes, foes = (", ".join(c.name for c in fight.combatants if c.side == side) for side in ENDINGS[:2])
         self.words, self.assumptions = f"{heroes} against {foes}", fight.assumptions
         self.exact, self.last = fight.method == "exact", len(fight.by_round) + 1
@@ -204,20 +205,20 @@ class FightModel:
         if not isinstance(now, Bounded):
             return (float(now - before if not isinstance(before, Bounded) else now),) * 2
         # Both lower ends are sums of the same followed paths, so their difference is a lower bound too.
-        earlier = max(0.0, _ends(before)[0])
+        earlier = max(0.0, ends(before)[0])
         return max(0.0, now.low - earlier - 1e-9 * now.low), max(0.0, now.high - earlier)
 
     def axis(self, name: str) -> Axis:
         return Axis(name, 0, len(ENDINGS) - 1 if name == "winner" else self.last)
 
-    def law(self, axes: Axes) -> Law:
+    def odds(self, axes: Axes) -> ExpectedOdds:
         points = [[cell[axis.name == "rounds"] for axis in axes] for cell in self.cells]
-        low, high = (spread(axes, points, ends) for ends in zip(*self.cells.values(), strict=True))
-        return Law(low, np.minimum(high, low + self.unknown), self.unknown)
+        low, high = (spread(axes, points, bounds) for bounds in zip(*self.cells.values(), strict=True))
+        return ExpectedOdds(low, np.minimum(high, low + self.unknown), self.unknown)
 
     @cached_property
-    def others(self) -> Sequence[Other]:
-        return list(_slipped(self.subject, self.names))
+    def others(self) -> Sequence[SuspectModel]:
+        return list(_other_rules(self.subject, self.names, self.call))
 
     def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]:
         return iter(())

@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probcalc.combat.game import ENDINGS, ENDLESS
 from probcalc.errors import InputError, quoted
-from probcalc.probability.sparse import Floats
+from probcalc.model.setup import ENDINGS, ENDLESS
+from probcalc.probability.arrays import Floats
 from probcalc.verification.models import Axes, Axis, Model, spread
 from probcalc.verification.result import ColumnReading
-from probcalc.verification.tally import OPPOSITES, Seen, Stratum, Tally
+from probcalc.verification.tally import Seen, Stratum, Tally
 
-_ALWAYS_FLAGS = ("delay", "exertion", "exploded", "imploded")  # several count as one
-_YES_OR_NO = ("hit", "critical", "complication")
 _FAR = 10**15
 
 
@@ -36,6 +34,7 @@ class Sample:
     model: Model
     axes: Axes
     outcomes: Seen = field(default_factory=Seen)
+    rare: tuple[str, ...] = ()  # the counts of which more than a few hardly happen
     gross: dict[Axis, Seen] = field(default_factory=dict)  # counts before cancelling, each on its own
 
     @property
@@ -70,8 +69,8 @@ class Reading:
             "pool": "the pool rolled",
         }
         self.gross: list[str] = []
-        self.add_righteous = False
-        pairs = {symbol: opposite for opposite, symbol in OPPOSITES.items() if opposite in tally.headers.names}
+        self.added: dict[str, str] = {}  # each column that this log leaves out of another, with that other
+        self.pairs = pairs = {symbol: opposite for opposite, symbol in tally.headers.opposites.items()}
         if counts is not None and not pairs:
             raise InputError("--counts has no meaning here, where no symbol cancels another", "leave it out")
         for name in tally.names:
@@ -82,10 +81,15 @@ class Reading:
                 self.checks_passes &= self.variables[0].name == "successes"
                 if self.checks_passes:
                     self.readings[name] = "yes or no, checked against the row's successes"
-            elif name in tally.columns and name != "righteous":
+            elif name in tally.columns and name not in tally.headers.parts:
                 self._single(name)
-        if "righteous" in tally.columns and self.add_righteous:
-            self.readings["righteous"] = "added to successes, which leave them out"
+        self.readings |= {part: f"added to {whole}, which leave them out" for part, whole in self.added.items()}
+
+    def _complete(self, name: str) -> bool:
+        """Add to a gross count any part of it that the log leaves out. Returns whether there is one."""
+        parts = {part: name for part in self.tally.uncounted if self.tally.headers.parts[part] == name}
+        self.added |= parts
+        return bool(parts)
 
     def _values(self, name: str) -> set[int]:
         tally = self.tally
@@ -102,13 +106,14 @@ class Reading:
         return name in self.tally.worded or (binary and self.tally.columns[name].maybe_flag)
 
     def _single(self, name: str) -> None:
+        kind = self.tally.headers.known[name].kind
         if name == "passed" or (name == "successes" and self._is_flag(name)):
             self.variables.append(Variable("successes", "passed", name))
             self.readings[name] = "yes or no: whether the check passed"
-        elif name in _YES_OR_NO or name == "winner":
+        elif kind == "yes or no" or name == "winner":
             self.variables.append(Variable(name, name, name))
             self.readings[name] = "the winning side" if name == "winner" else "yes or no"
-        elif name in _ALWAYS_FLAGS or (name in ("comets", "stars", "criticals") and self._is_flag(name)):
+        elif kind == "once" or (kind == "count or yes or no" and self._is_flag(name)):
             self.variables.append(Variable(name, name, name, ceiling=1))
             self.readings[name] = "yes or no" if self._values(name) <= {0, 1} else "a count; several count as one"
         else:
@@ -157,10 +162,7 @@ class Reading:
                 tally.records.label,
             )
         gross = self.counts == "gross" or (self.counts is None and symbol in tally.both)
-        self.add_righteous |= gross and symbol == "successes" and tally.uncounted_righteous
-        self.gross += [
-            name for name in (symbol, opposite) if gross and not (name == "successes" and self.add_righteous)
-        ]
+        self.gross += [name for name in (symbol, opposite) if gross and not self._complete(name)]
         self.variables.append(Variable(symbol, f"net {symbol}", symbol))
         self.readings[symbol] = f"a gross count, before {opposite} cancel it" if gross else "a net count, floored at 0"
         self.readings[opposite] = "a gross count" if gross else "a net count, floored at 0"
@@ -173,7 +175,7 @@ class Reading:
         if net is None:
             net = self._seems_net(name) if cancels else True
         if not net:
-            self.add_righteous |= name == "successes" and tally.uncounted_righteous
+            self._complete(name)
             self.variables.append(Variable(f"gross {name}", f"gross {name}", source, sign))
             self.readings[name] = f"a gross count, with no {other} taken off"
         else:
@@ -186,7 +188,7 @@ class Reading:
     def _seems_net(self, name: str) -> bool:
         """Whether a column with no opposite and no negative value is net. Only evidence decides it."""
         tally = self.tally
-        if any(min(self._values(symbol)) < 0 for symbol in ("successes", "boons") if symbol in tally.columns):
+        if any(min(self._values(symbol)) < 0 for symbol in self.pairs if symbol in tally.columns):
             return True
         if tally.both:
             return False
@@ -201,7 +203,8 @@ class Reading:
         if negatives < 10 and net > gross + 5:
             return True
         raise InputError(
-            f"column {quoted(tally.columns[name].header)} has no sign and no opposite, so it could be gross, or net and floored at 0",
+            f"column {quoted(tally.columns[name].header)} has no sign and no opposite, "
+            "so it could be gross, or net and floored at 0",
             "say which with --counts gross or --counts net",
             tally.records.label,
         )
@@ -210,7 +213,7 @@ class Reading:
     def _chance(model: Model, name: str, low: int, high: int) -> float:
         axis = model.axis(name)
         values = np.arange(axis.low, axis.high + 1)
-        return float(model.law((axis,)).low[(low <= values) & (values <= high)].sum())
+        return float(model.odds((axis,)).low[(low <= values) & (values <= high)].sum())
 
     @property
     def columns(self) -> tuple[ColumnReading, ...]:
@@ -239,7 +242,9 @@ class Reading:
         found: dict[int, Sample] = {}
         for pool, stratum in self.tally.strata.items():
             model = self.models[pool]
-            sample = found.setdefault(id(model), Sample(model, tuple(self._axis(model, v) for v in self.variables)))
+            axes = tuple(self._axis(model, variable) for variable in self.variables)
+            rare = tuple(name for name, column in self.tally.headers.known.items() if column.rare)
+            sample = found.setdefault(id(model), Sample(model, axes, rare=rare))
             self._fill(sample, stratum)
         return sorted(found.values(), key=lambda sample: -sample.rows)
 
@@ -252,21 +257,23 @@ class Reading:
         return Axis(name, max(low, variable.floor), max(high, variable.floor + 1))
 
     def _check_pass(self, model: Model, values: Mapping[str, int], rows: int, line: int) -> None:
-        """A roller may or may not count a comet toward passing."""
-        comets = values.get("comets", 0)
-        counted = any(variable.name == "comets" and variable.ceiling > 1 for variable in self.variables)
-        if "comets" in values and not counted and (comets or "comets" not in self.tally.columns):
-            comets = model.axis("comets").high - 1  # The log does not say how many there were.
+        """A roller may or may not count some other symbols toward passing."""
+        spare = 0
+        for name in (name for name, column in self.tally.headers.known.items() if column.may_pass):
+            counted = any(variable.name == name and variable.ceiling > 1 for variable in self.variables)
+            # The log may not say how many there were.
+            unknown = not counted and (values[name] or name not in self.tally.columns)
+            spare += model.axis(name).high - 1 if unknown else values[name]
         successes, passed = values["successes"], bool(values["passed"])
-        if (successes + comets < self.need) if passed else (successes >= self.need):
+        if (successes + spare < self.need) if passed else (successes >= self.need):
             self.wrong_passes.add(f"{'passed' if passed else 'failed'} with {successes} successes", rows, line)
 
     def _fill(self, sample: Sample, stratum: Stratum) -> None:
         names = self.tally.names
         for outcome, rows in stratum.outcomes.rows.items():
             values, line = dict(zip(names, outcome, strict=True)), stratum.outcomes.lines[outcome]
-            if self.add_righteous:
-                values["successes"] += values["righteous"]
+            for part, whole in self.added.items():
+                values[whole] += values[part]
             if values.get("winner") == ENDINGS.index(ENDLESS):
                 values["rounds"] = _FAR
             if self.checks_passes:

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import bdtrc, chdtrc, logsumexp, ndtr
 
 from probcalc.errors import LimitError
-from probcalc.probability.sparse import Floats, Ints
-from probcalc.verification.models import Axes, Law
+from probcalc.probability.arrays import Floats, Ints
+from probcalc.verification.models import Axes, ExpectedOdds
 from probcalc.verification.reading import Sample
 
 _FEWEST = 10  # rows expected in a cell; rarer cells are pooled
@@ -21,12 +21,12 @@ SLIP_CELLS = 60_000
 
 
 class Table(NamedTuple):
-    """One sample's counts over some axes, beside their law."""
+    """One sample's counts over some axes, beside their odds."""
 
     sample: Sample
     axes: Axes
     counts: Floats
-    law: Law
+    odds: ExpectedOdds
 
 
 class View(NamedTuple):
@@ -41,7 +41,7 @@ class Test(NamedTuple):
 
 
 def table(sample: Sample, axes: Axes) -> Table:
-    return Table(sample, axes, sample.counts(axes), sample.model.law(axes))
+    return Table(sample, axes, sample.counts(axes), sample.model.odds(axes))
 
 
 def views(samples: Sequence[Sample], labels: Sequence[str]) -> Iterator[View]:
@@ -73,14 +73,14 @@ def pooled(expected: Floats) -> Ints:
     return groups
 
 
-def chi_square(pairs: Sequence[tuple[Floats, Law]], fitted: int = 0) -> float | None:
+def chi_square(pairs: Sequence[tuple[Floats, ExpectedOdds]], fitted: int = 0) -> float | None:
     """Pearson's test, against the chances within the bounds that are kindest to the log."""
     statistic, freedom = 0.0, -fitted
-    for counts, law in pairs:
+    for counts, odds in pairs:
         rows = counts.sum()
-        groups = pooled(rows * law.low.ravel())
-        observed, low, high = (np.bincount(groups, array.ravel()) for array in (counts, law.low, law.high))
-        expected = np.clip(observed, rows * low, rows * np.minimum(high, low + law.unknown))
+        groups = pooled(rows * odds.low.ravel())
+        observed, low, high = (np.bincount(groups, array.ravel()) for array in (counts, odds.low, odds.high))
+        expected = np.clip(observed, rows * low, rows * np.minimum(high, low + odds.unknown))
         if len(observed) > 1:
             statistic += float(((observed - expected) ** 2 / expected).sum())
             freedom += len(observed) - 1
@@ -89,13 +89,13 @@ def chi_square(pairs: Sequence[tuple[Floats, Law]], fitted: int = 0) -> float | 
 
 def _mean(tables: Sequence[Table]) -> float | None:
     gap = variance = slack = skew = 0.0
-    for _, _, counts, law in tables:
+    for _, _, counts, odds in tables:
         values, rows = np.arange(len(counts)), float(counts.sum())
-        centred = values - values @ law.low
+        centred = values - values @ odds.low
         gap += float(centred @ counts)
-        variance += rows * (float(centred**2 @ law.low) + law.unknown * len(values) ** 2)
-        skew += rows * float(centred**3 @ law.low)
-        slack += rows * law.unknown * len(values)
+        variance += rows * (float(centred**2 @ odds.low) + odds.unknown * len(values) ** 2)
+        skew += rows * float(centred**3 @ odds.low)
+        slack += rows * odds.unknown * len(values)
     # The normal curve fits a total only when it is wide and nearly symmetric.
     if variance < 25 or abs(skew) > 0.15 * variance**1.5:
         return None
@@ -106,10 +106,10 @@ def _levels(tables: Sequence[Table]) -> float:
     """The largest gap in any chance of "at least k", by the Dvoretzky-Kiefer-Wolfowitz inequality."""
     first, last = min(t.axes[0].low for t in tables), max(t.axes[0].high for t in tables)
     gaps = np.zeros(last - first + 1)
-    for _, (axis,), counts, law in tables:
-        gaps[axis.low - first : axis.high - first + 1] += counts - counts.sum() * law.low
+    for _, (axis,), counts, odds in tables:
+        gaps[axis.low - first : axis.high - first + 1] += counts - counts.sum() * odds.low
     rows = sum(t.counts.sum() for t in tables)
-    largest = max(0.0, float(np.abs(np.cumsum(gaps)).max() / rows) - tables[0].law.unknown)
+    largest = max(0.0, float(np.abs(np.cumsum(gaps)).max() / rows) - tables[0].odds.unknown)
     return min(1.0, _factor(len(tables)) * math.exp(-2 * rows * largest**2))
 
 
@@ -118,19 +118,17 @@ def _factor(pools: int) -> float:
     return 2 if pools == 1 else 2 * math.e
 
 
-def likelihood(counts: Floats, law: Floats) -> float:
+def likelihood(counts: Floats, odds: Floats) -> float:
     """With a floor, so that one stray row cannot rule a suspect out."""
     seen = counts > 0
-    return float(counts[seen] @ np.log(law[seen] + 1e-14))
+    return float(counts[seen] @ np.log(odds[seen] + 1e-14))
 
 
 def slip_tables(samples: Sequence[Sample]) -> list[Table]:
     """Tables small enough to work out for many slips: later columns become flags, and then go."""
     tables = []
     for sample in samples[:MOST_POOLS]:
-        axes = tuple(
-            a._replace(low=0, high=min(a.high, 3)) if a.name in ("comets", "stars") else a for a in sample.axes
-        )
+        axes = tuple(a._replace(low=0, high=min(a.high, 3)) if a.name in sample.rare else a for a in sample.axes)
         while len(axes) > 1 and math.prod(a.high - a.low + 1 for a in axes) > SLIP_CELLS // len(samples[:MOST_POOLS]):
             axes = axes[:-1]
         tables.append(table(sample, axes))
@@ -140,11 +138,11 @@ def slip_tables(samples: Sequence[Sample]) -> list[Table]:
 def _slips(samples: Sequence[Sample]) -> float:
     """The mean likelihood ratio of the known slips. If the log is sound, it passes 1/p with chance below p."""
     ratios: dict[str, float] = {}
-    for sample, axes, counts, law in slip_tables(samples):
-        seen = (counts > 0) & (law.low > 0)
+    for sample, axes, counts, odds in slip_tables(samples):
+        seen = (counts > 0) & (odds.low > 0)
         for other in sample.model.others:
             with np.errstate(divide="ignore"):
-                gain = counts[seen] @ np.log(other.model.law(axes).low[seen] / law.low[seen])
+                gain = counts[seen] @ np.log(other.model.odds(axes).low[seen] / odds.low[seen])
             ratios[other.description] = ratios.get(other.description, 0.0) + float(gain)
     mean = float(logsumexp(list(ratios.values()))) - math.log(len(ratios))
     return math.exp(-max(0.0, mean))
@@ -154,21 +152,21 @@ def tests(samples: Sequence[Sample], seen: Sequence[View], try_slips: bool) -> I
     columns = len(samples[0].axes)
     for place, (label, tables) in enumerate(seen):
         single = len(tables[0].axes) == 1
-        p_value = chi_square([(t.counts, t.law) for t in tables])
+        p_value = chi_square([(t.counts, t.odds) for t in tables])
         if p_value is not None:
             yield Test("alone" if single else "joint", label, p_value)
         if place < columns:
             yield Test("levels", f"{label}, cumulative", _levels(tables))
-            wide = max(np.count_nonzero(t.law.low) for t in tables) >= _SPREAD and label != "winner"
+            wide = max(np.count_nonzero(t.odds.low) for t in tables) >= _SPREAD and label != "winner"
             if wide and (p_value := _mean(tables)) is not None:
                 yield Test("mean", f"{label}, mean", p_value)
     if try_slips:
         yield Test("slips", "common slips", _slips(samples))
-    _, _, counts, law = seen[-1].tables[0]
-    if law.unknown:
+    _, _, counts, odds = seen[-1].tables[0]
+    if odds.unknown:
         # With a bound nothing is proven impossible, but what was never reached is at least very rare.
-        unreached = law.low == 0
-        chance = min(law.unknown, float(law.high[unreached].sum()))
+        unreached = odds.low == 0
+        chance = min(odds.unknown, float(odds.high[unreached].sum()))
         found, rows = int(counts[unreached].sum()), int(counts.sum())
         yield Test("unforeseen", "outcomes never reached", float(bdtrc(found - 1, rows, chance)) if found else 1.0)
 

@@ -8,14 +8,12 @@ from operator import itemgetter
 from typing import Any
 
 from probcalc import limits
+from probcalc.call import Call
 from probcalc.errors import InputError, Place, quoted
 from probcalc.files.text import FLAGS, slug, whole_number, why_not_whole
-from probcalc.probability import progress
 from probcalc.verification.headers import MAYBE_COUNTS, Column, Headers, words
 from probcalc.verification.records import Records
 
-# Each of these is folded into its opposite at once, which is right for gross counts and for net ones.
-OPPOSITES = {"challenges": "successes", "banes": "boons"}
 _REMEMBERED = 4096  # spellings of rows, so that each is parsed once
 _EXPONENT = re.compile(r"[-+]?[0-9]{1,17}(\.[0-9]{1,17})?e[-+]?[0-9]{1,2}", re.IGNORECASE)
 _LARGEST = 10**15
@@ -42,16 +40,17 @@ class Stratum:
 
 
 class Tally:
-    def __init__(self, records: Records, headers: Headers, winners: Mapping[str, int]) -> None:
-        self.records, self.headers, self.winners = records, headers, winners
-        self.names = [name for name in headers.names if name not in ("count", "pool", *OPPOSITES)]
+    def __init__(self, records: Records, headers: Headers, winners: Mapping[str, int], call: Call) -> None:
+        self.records, self.headers, self.winners, self.call = records, headers, winners, call
+        # A column is taken off its opposite at once, which is right for gross counts and for net ones.
+        self.names = [name for name in headers.names if name not in ("count", "pool", *headers.opposites)]
         self.strata: dict[str, Stratum] = defaultdict(Stratum)
         self.columns: dict[str, Column] = {}
         self.notes = records.notes
         self.rows = self.lines = 0
         self.worded: dict[str, int] = {}  # columns with true or false in them, and the first such line
         self.both: dict[str, int] = {}  # symbols that share a row with their opposite
-        self.uncounted_righteous = False  # a row has more righteous successes than successes
+        self.uncounted: set[str] = set()  # columns that in some row exceed the one that should include them
         self.absent: dict[str, int] = {}  # keys that some row leaves out
         self.zero: set[str] = set()  # and keys that some row gives as 0
         self.seen_headers: list[str] = []
@@ -126,7 +125,7 @@ class Tally:
             self._note(repr(cells), cells, line)
 
     def _flat(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        """One level of nesting is opened up: {"symbols": {"boon": 1}}."""
+        """One level of nesting is opened up: {"symbols": {"success": 1}}."""
         flat = {key: value for key, value in row.items() if not isinstance(value, dict)}
         for outer, inner in row.items():
             if isinstance(inner, dict) and words(str(outer)) not in (["pool"], ["dice"], ["dice", "pool"]):
@@ -139,7 +138,7 @@ class Tally:
         if spelling not in self._pending:
             if len(self._pending) >= _REMEMBERED:
                 self._flush()
-                progress.report(f"Reading the log: {self.rows:,} rows")
+                self.call.report(f"Reading the log: {self.rows:,} rows")
             values = {name: self._value(name, cell, line) for name, cell in cells.items()}
             self._pending[spelling] = [0, line, values]
         self._pending[spelling][0] += 1
@@ -181,15 +180,14 @@ class Tally:
                 continue
             self.rows += rows
             stratum, net = self.strata[values.get("pool", "")], dict(values)
-            for name, opposite in OPPOSITES.items():
-                if name in self.headers.names:
-                    own, other = values.get(name, 0), values.get(opposite, 0)
-                    net[opposite] = other - own
-                    stratum.alone[name].add(own, rows, line)
-                    stratum.alone[opposite].add(other, rows, line)
-                    if own > 0 < other:
-                        self.both.setdefault(opposite, line)
-            self.uncounted_righteous |= values.get("righteous", 0) > values.get("successes", 0)
+            for name, opposite in self.headers.opposites.items():
+                own, other = values.get(name, 0), values.get(opposite, 0)
+                net[opposite] = other - own
+                stratum.alone[name].add(own, rows, line)
+                stratum.alone[opposite].add(other, rows, line)
+                if own > 0 < other:
+                    self.both.setdefault(opposite, line)
+            self.uncounted |= {p for p, whole in self.headers.parts.items() if values.get(p, 0) > values.get(whole, 0)}
             stratum.outcomes.add(tuple([net.get(name, 0) for name in self.names]), rows, line)
         self._pending.clear()
         label = self.records.label
@@ -205,7 +203,7 @@ class Tally:
                 raise InputError(f"{label} has no such column", f"it has {found}", f"--column {name}={header}")
         if not self.rows:
             raise InputError("the log has no rows", "write one for each trial", label)
-        if not self.columns.keys() - {"count", "pool", "righteous"}:
+        if not self.columns.keys() - {"count", "pool", *self.headers.parts}:
             found = ", ".join(map(quoted, self.seen_headers[:12])) or "its keys"
             raise InputError(
                 f"none of {found} names a column", f"use {', '.join(self.names)}, or give --column NAME=HEADER", label

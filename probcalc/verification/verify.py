@@ -8,22 +8,27 @@ from typing import Literal, Unpack
 
 import numpy as np
 
-from probcalc.combat.game import ENDINGS
+from probcalc.call import Call
 from probcalc.errors import InputError, Place, ProbcalcError, quoted
 from probcalc.files.schema import tidy
 from probcalc.files.text import slug
+from probcalc.model.setup import ENDINGS
 from probcalc.probability.frozen import FrozenMap
-from probcalc.questions.fight import Method
+from probcalc.questions.attack import AttackQuestion
+from probcalc.questions.fight import FightQuestion
+from probcalc.questions.odds import OddsQuestion
 from probcalc.questions.subject import Subject, SubjectOptions, subject
-from probcalc.systems import sides
+from probcalc.systems.flags import refuse_unknown
+from probcalc.systems.options import CountOptions, PoolOptions
+from probcalc.systems.vocabulary import LogColumn
 from probcalc.verification import records, statistics
-from probcalc.verification.headers import Headers
+from probcalc.verification.headers import FIGHT_LOG, PASSED, POOL, Headers
 from probcalc.verification.models import AttackModel, Axes, FightModel, Model, PoolModel
 from probcalc.verification.reading import Reading, Sample
 from probcalc.verification.records import Log
 from probcalc.verification.result import NO_SUSPECT, Comparison, Frequency, Impossible, Suspect, Verification
 from probcalc.verification.statistics import View
-from probcalc.verification.tally import OPPOSITES, Tally
+from probcalc.verification.tally import Tally
 
 _ENOUGH = 0.10  # a log must be able to show an error of this size in a chance
 _WINNERS = (
@@ -34,54 +39,55 @@ _WINNERS = (
 )
 
 
-class VerifyOptions(SubjectOptions, total=False):
+class VerifyOptions(SubjectOptions, CountOptions, total=False):
     alpha: float
     column: Mapping[str, str] | Sequence[str]
     counts: str | None
     sheet: str | None
-    comet: str | None
-    star: str | None
-    need: int | None
 
 
-def verify(log: Log, **options: Unpack[VerifyOptions]) -> Verification:
+def verify(log: Log, *, call: Call | None = None, **options: Unpack[VerifyOptions]) -> Verification:
     """Test a log against the exact odds. `log` is a path, "-" for standard input, or the rows as mappings.
 
     >>> verify([{"successes": 0, "count": 500}, {"successes": 1, "count": 500}], pool="1 blue").verdict
     'consistent'
     """
-    return Verifier(options).verify(log)
+    refuse_unknown(options, VerifyOptions)
+    return Verifier(options, call).verify(log)
 
 
 class Verifier:
     """Keeps the expected odds, so that many logs can be tested against one subject."""
 
-    def __init__(self, options: VerifyOptions) -> None:
+    def __init__(self, options: VerifyOptions, call: Call | None = None) -> None:
+        self.call = call or Call()
         self.options, self.alpha = options, options.get("alpha", 0.01)
         if not 1e-12 <= self.alpha < 1:
             raise InputError(f"{self.alpha} is not between 1e-12 and 1", "use one such as 0.01", "--alpha")
         counts = options.get("counts")
         self.counts = counts and tidy(counts, Literal["gross", "net"], Place("--counts"))
-        self.subject = chosen = _with_pool_flags(subject(options), options)
-        self.is_pool = chosen.attack is None and chosen.matchup is None
+        self.subject = chosen = subject(options)
+        self.is_pool = isinstance(chosen, OddsQuestion)
         self.headers = Headers(_columns(chosen), _overrides(options.get("column", ())))
         self.pools: dict[object, Model] = {}
         self.model: Model | None = None
-        if chosen.matchup is not None:
-            chosen.matchup.stage()  # Bad input is refused now, and the slow solve waits for a readable log.
-        elif chosen.attack is not None:
-            self.model = AttackModel(chosen)
+        if isinstance(chosen, FightQuestion):
+            chosen.prepare(self.call)  # Bad input is refused now, and the slow solve waits for a readable log.
+        elif isinstance(chosen, AttackQuestion):
+            self.model = AttackModel(chosen, self.call)
         elif chosen.request.pool is not None:
             self.model = self._pool(chosen.request.pool)
 
     def _pool(self, text: str) -> Model:
         chosen = self.subject
-        check = chosen.system.check(chosen.definitions, replace(chosen.request, pool=text))
+        assert isinstance(chosen, OddsQuestion)
+        options: PoolOptions = {**chosen.system.vocabulary.logged_as, **chosen.request.options}
+        check = chosen.system.check(chosen.definitions, replace(chosen.request, pool=text, options=options))
         return self.pools.setdefault(check.words, PoolModel(chosen, check))
 
     def _models(self, tally: Tally) -> dict[str, Model]:
-        if self.subject.matchup is not None and self.model is None:
-            self.model = FightModel(self.subject, Method())
+        if isinstance(self.subject, FightQuestion) and self.model is None:
+            self.model = FightModel(self.subject, self.call)
         models = {}
         for text, stratum in tally.strata.items():
             line = min(stratum.outcomes.lines.values())
@@ -104,8 +110,8 @@ class Verifier:
     def verify(self, log: Log, diagnose: bool = True) -> Verification:
         with ExitStack() as stack:
             read = records.read(log, self.headers, self.options.get("sheet"), stack)
-            tally = Tally(read, self.headers, _winners(self.subject))
-        need = self.options.get("need") or (1 if "comets" in tally.names else None)
+            tally = Tally(read, self.headers, _winners(self.subject), self.call)
+        need = self.options.get("need") or self.subject.system.vocabulary.passes_on
         reading = Reading(tally, self._models(tally), self.counts, need)
         samples, notes = reading.samples(), list(tally.notes)
         views = list(statistics.views(samples, reading.labels))
@@ -116,15 +122,15 @@ class Verifier:
         share = next(share for test, share in zip(done, shares, strict=True) if test.kind == "levels")
         scale, unknown = (
             statistics.sensitivity(self.alpha * share, len(samples)),
-            views[0].tables[0].law.unknown,
+            views[0].tables[0].odds.unknown,
         )
         detectable = min(1.0, scale / math.sqrt(tally.rows) + 2 * unknown)
         verdict = "inconsistent" if p_value < self.alpha else "inconclusive" if detectable > _ENOUGH else "consistent"
         suspects: list[Suspect] = []
         if verdict == "inconsistent" and diagnose:
-            suspects = _suspects(samples, notes)
-        logged = {*tally.columns, *(OPPOSITES.get(name) for name in tally.columns)}
-        if missing := [name for name in tally.names if name not in (*logged, "righteous", "passed")]:
+            suspects = _suspects(samples, notes, self.call)
+        logged = {*tally.columns, *(self.headers.opposites.get(name) for name in tally.columns)}
+        if missing := [name for name in tally.names if name not in (*logged, *self.headers.parts, "passed")]:
             notes.append(f"Not in the log, and so not tested: {', '.join(missing)}.")
         if unknown:
             notes.append(
@@ -153,34 +159,21 @@ class Verifier:
         )
 
 
-def _suspects(samples: Sequence[Sample], notes: list[str]) -> list[Suspect]:
+def _suspects(samples: Sequence[Sample], notes: list[str], call: Call) -> list[Suspect]:
     from probcalc.verification.diagnosis import suspects
 
-    fitting, nearest = suspects(samples)
+    fitting, nearest = suspects(samples, call)
     if not fitting:
         partly = f" The nearest, which explains only part of it: {nearest.description}." if nearest else ""
         notes.insert(0, NO_SUSPECT + partly)
     return fitting
 
 
-def _with_pool_flags(chosen: Subject, options: VerifyOptions) -> Subject:
-    comet, star, need = options.get("comet"), options.get("star"), options.get("need")
-    if chosen.attack is not None or chosen.matchup is not None:
-        for flag in ("comet", "star", "need"):
-            if options.get(flag) is not None:
-                raise InputError(f"--{flag} goes with --pool", "leave it out")
-    elif "comets" in chosen.system.pool_columns:
-        comet, star = comet or "unspent", star or "unspent"
-    return replace(chosen, request=replace(chosen.request, comet=comet, star=star, need=need))
-
-
-def _columns(chosen: Subject) -> Sequence[str]:
-    if chosen.matchup is not None:
-        return ("winner", "rounds")
-    if chosen.attack is not None:
-        return chosen.system.attack_columns
-    own = chosen.system.pool_columns
-    return (*own, *(("challenges", "banes", "righteous") if "boons" in own else ()), "passed", "pool")
+def _columns(chosen: Subject) -> Sequence[LogColumn]:
+    if isinstance(chosen, FightQuestion):
+        return FIGHT_LOG
+    vocabulary = chosen.system.vocabulary
+    return vocabulary.attack_log if isinstance(chosen, AttackQuestion) else (*vocabulary.pool_log, PASSED, POOL)
 
 
 def _overrides(column: Mapping[str, str] | Sequence[str]) -> Mapping[str, str]:
@@ -197,9 +190,8 @@ def _overrides(column: Mapping[str, str] | Sequence[str]) -> Mapping[str, str]:
 def _winners(chosen: Subject) -> dict[str, int]:
     """The words for each ending. A combatant's name stands for its side."""
     found = {}
-    if (matchup := chosen.matchup) is not None:
-        members = sides.members(chosen.definitions, matchup.heroes, matchup.foes)
-        found = {slug(member.name): ENDINGS.index(member.side) for member in members}
+    if isinstance(chosen, FightQuestion):
+        found = {slug(member.name): ENDINGS.index(member.side) for member in chosen.members()}
     return found | {word: ending for ending, words in enumerate(_WINNERS) for word in words.split()}
 
 
@@ -218,12 +210,12 @@ def _impossible(views: Sequence[View], reading: Reading) -> tuple[Impossible, ..
     wrong = reading.wrong_passes
     found = {line: Impossible(line, wrong.rows[words], words) for words, line in wrong.lines.items()}
     for view in views:
-        for sample, axes, counts, law in view.tables:
-            if counts[law.high == 0].any():
+        for sample, axes, counts, odds in view.tables:
+            if counts[odds.high == 0].any():
                 seen = sample.seen(axes)
                 for point, rows in seen.rows.items():
                     cell = tuple(min(max(v, a.low), a.high) - a.low for v, a in zip(point, axes, strict=True))
-                    if law.high[cell] == 0:
+                    if odds.high[cell] == 0:
                         line = seen.lines[point]
                         found.setdefault(line, Impossible(line, rows, _describe(axes, point, reading)))
     return tuple(found[line] for line in sorted(found)[:10])
@@ -233,8 +225,8 @@ def _frequencies(view: View, reading: Reading) -> Iterator[Frequency]:
     """Observed beside expected: every common value of one column, or the worst cells of several."""
     observed: dict[tuple[int, ...], float] = {}
     expected: dict[tuple[int, ...], float] = {}
-    for _, axes, counts, law in view.tables:
-        due = counts.sum() * (law.low + law.high) / 2
+    for _, axes, counts, odds in view.tables:
+        due = counts.sum() * (odds.low + odds.high) / 2
         cells = np.argwhere((counts > 0) | (due >= 0.5 / len(view.tables)))
         points = map(tuple, (cells + [axis.low for axis in axes]).tolist())
         for point, seen, wanted in zip(points, counts[*cells.T].tolist(), due[*cells.T].tolist(), strict=True):

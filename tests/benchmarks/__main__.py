@@ -2,17 +2,24 @@
 
 import argparse
 import json
-import math
+import operator
 import platform
+import shlex
+import shutil
+import subprocess
+import sys
 import tempfile
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
+from pathlib import Path
 
 from tests.benchmarks.measure import FIGHTS, ROOT, call, command, side_by_side
 
+RELEASE_1 = "7dd7f87"
+
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
-    "groups", nargs="*", help="pools, start, duels, storm, parties, table, large, growth (default: all)"
+    "groups", nargs="*", help="pools, start, duels, storm, parties, table, large, earlier, growth (default: all)"
 )
 parser.add_argument("--repeat", type=int, default=5)
 parser.add_argument(
@@ -109,21 +116,108 @@ def table():
     report("a row of `wfrp3-pools.csv`", f"Icepool, {len(sample)} rows", own, peer, close)
 
 
-def _outward(low, high):
-    return f"{math.floor(low * 1000) / 10}% to {math.ceil(high * 1000) / 10}%"
+@cache
+def _trees():
+    """Today's code and release 1's, each compiled as an install would be."""
+    folder = tempfile.TemporaryDirectory()
+    today, first = Path(folder.name, "today"), Path(folder.name, "first")
+    for part in ("probcalc", "tests", "tables"):
+        shutil.copytree(ROOT / part, today / part)
+    archive = subprocess.run(["git", "archive", RELEASE_1], cwd=ROOT, capture_output=True, check=True).stdout
+    first.mkdir()
+    subprocess.run(["tar", "-x", "-C", first], input=archive, check=True)
+    subprocess.run([sys.executable, "-m", "compileall", "-q", folder.name], check=True)
+    return today, first, folder
+
+
+def _interval(answer):
+    """The heroes' chance in a fight's JSON, as an interval: the estimated one if there is one."""
+    found = json.loads(answer)
+    heroes, error = found["heroes"]["value"], found["heroes"].get("error", 0)
+    guess = found.get("estimate", {"heroes": {"low": heroes - error, "high": heroes + error}})["heroes"]
+    return guess["low"], guess["high"]
 
 
 def large():
-    print(
-        "\n| beyond the budget | time | memory | heroes, proven | heroes, estimated |\n| --- | --- | --- | --- | --- |"
-    )
+    """Whole commands, beside release 1's default answer to the same fight or, where it has none soon, the warband."""
+    today, first, _ = _trees()
+
+    @cache
+    def before(name):
+        return probcalc("fight", FIGHTS / f"{name}.toml", "--json", tree=first)()
+
+    def overlap(own, peer):
+        return _interval(own)[0] <= _interval(peer)[1] and _interval(peer)[0] <= _interval(own)[1]
+
+    for asked, other in (
+        ("four-against-four", None),
+        ("warband", None),
+        ("five-against-eight", None),
+        ("four-against-four --precision 0.001", None),
+        ("full-party-rolled --estimate", None),
+        ('"20 soldier" "20 orc"', "warband"),
+        ("long-duel", "warband"),
+    ):
+        name, *flags = shlex.split(asked)
+        words = [FIGHTS / f"{name}.toml" if " " not in name else name, *flags]
+        [own] = side_by_side([probcalc("fight", *words, "--json", tree=today)], options.repeat)
+        low, high = _interval(own.answer)
+        work = f"`{asked}`, to ±{(high - low) * 50:.2f} point"
+        report(
+            work,
+            f"release 1{f' on `{other}`' * bool(other)}",
+            own,
+            before(other or name),
+            overlap if not other else lambda *_: True,
+        )
     for name in ("four-against-four", "five-against-eight"):
-        found = probcalc("fight", FIGHTS / f"{name}.toml", "--json")()
-        answer = json.loads(found.answer)
-        proven, guess = answer["heroes"], answer["estimate"]["heroes"]
-        proven = _outward(proven["value"] - proven["error"], proven["value"] + proven["error"])
-        cost = f"{found.seconds:.0f} s | {found.megabytes:.0f} MB"
-        print(f"| `{name}` | {cost} | {proven} | {_outward(guess['low'], guess['high'])} |")
+        own, peer = side_by_side(
+            [
+                partial(call, "ours", "sampling", name, 200_000, limit=3600, tree=today),
+                python("-c", _PLAYED, FIGHTS / f"{name}.toml", tree=first),
+            ],
+            options.repeat,
+        )
+        peer = peer._replace(**json.loads(peer.answer))
+        own, peer = own._replace(seconds=own.seconds / 200_000), peer._replace(seconds=peer.seconds / 5000)
+        report(f"one simulated fight of `{name}`", "release 1", own, peer, lambda a, b: abs(a - b) < 0.03)
+
+
+_PLAYED = """
+import json, sys, time, probcalc
+began = time.perf_counter()
+won = sum(row["winner"] == "heroes" for row in probcalc.simulate(fight=sys.argv[1], n=5000, seed=1))
+print(json.dumps({"seconds": time.perf_counter() - began, "answer": won / 5000}))
+"""
+
+
+def earlier():
+    """Our side of the other groups, beside the same in release 1."""
+    today, first, _ = _trees()
+
+    def close(own, peer):
+        return abs(own[0] - peer[0]) <= own[1] + peer[1]
+
+    for work, args, agree in (
+        ("joint", ("2B2G2R3Y3W4P4K", ("successes", "boons", "comets", "stars"), 41), operator.eq),
+        ("duel", ("plain-duel",), operator.eq),
+        ("duel", ("wild-duel",), operator.eq),
+        ("duel", ("wild-party",), operator.eq),
+        ("duel", ("full-duel",), operator.eq),
+        ("solving", ("wild-long",), operator.eq),
+        ("bounded", ("full-party",), close),
+        ("bounded", ("full-party-rolled",), close),
+        ("health", (1, False), lambda own, peer: abs(own / peer - 1) < 0.05),
+        ("health", (10, False), lambda own, peer: abs(own / peer - 1) < 0.05),
+        ("health", (10, True), operator.eq),
+        ("table", ([0, 5000],), operator.eq),
+        ("rows", (10,), operator.eq),
+    ):
+        runs = [partial(call, "ours", work, *args, limit=3600, tree=tree) for tree in (today, first)]
+        report(f"`{work}` {args[:2]}", "release 1", *side_by_side(runs, options.repeat), agree)
+    for words in (("odds", "3B1Y1P"), ("fight", FIGHTS / "full-duel.toml")):
+        found = side_by_side([probcalc(*words, tree=tree) for tree in (today, first)], 2 * options.repeat)
+        report(f"the command `{words[0]}`", "release 1", *found, lambda own, peer: own[:17] == peer[:17])
 
 
 def growth():
@@ -148,7 +242,7 @@ def growth():
         print(f"\nA log of a thousand rows: {ours('log', f'{folder}/thousand')().megabytes:.0f} MB")
 
 
-GROUPS = {group.__name__: group for group in (pools, start, duels, storm, parties, table, large, growth)}
+GROUPS = {group.__name__: group for group in (pools, start, duels, storm, parties, table, large, earlier, growth)}
 if unknown := set(options.groups) - GROUPS.keys():
     parser.error(f"no such group: {', '.join(unknown)}")
 print(

@@ -25,11 +25,11 @@ class Measured(NamedTuple):
     finished: bool = True
 
 
-def command(*words, limit):
-    """The whole process is timed, and its output is the answer."""
+def command(*words, limit, tree=ROOT):
+    """The whole process is timed, and its output is the answer. It imports the probcalc that is in `tree`."""
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, words)], stdout=output, cwd=ROOT)
+        process = subprocess.Popen([sys.executable, *map(str, words)], stdout=output, cwd=tree)
         timer = threading.Timer(limit, process.kill)
         timer.start()
         _, status, usage = os.wait4(process.pid, 0)
@@ -43,9 +43,9 @@ def command(*words, limit):
         return Measured(seconds, usage.ru_maxrss / 1024, output.read().decode())
 
 
-def call(module, function, *args, limit):
+def call(module, function, *args, limit, tree=ROOT):
     """The function prepares, and returns the work to be timed. Imports are not timed."""
-    found = command("-m", "tests.benchmarks.measure", module, function, json.dumps(args), limit=limit)
+    found = command("-m", "tests.benchmarks.measure", module, function, json.dumps(args), limit=limit, tree=tree)
     return found._replace(**json.loads(found.answer.splitlines()[-1])) if found.finished else found
 
 

@@ -5,24 +5,25 @@ import tempfile
 from importlib import import_module
 
 import probcalc
-from probcalc.combat.explore import explore
 from probcalc.probability.absorption import Solver
 from probcalc.probability.numbers import fraction
-from probcalc.questions.fight import matchup
+from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
+from probcalc.solve.exact.explore import explore
 from probcalc.systems import system
 from probcalc.systems.interface import Request
 from tests.helpers import FIGHTS, ROOT
 
 
 def _imported(*modules):
-    for module in ("networkx", "probcalc.systems.wfrp3.fight", "probcalc.systems.wild_d6.fight", *modules):
+    for module in ("probcalc.systems.wfrp3.fight", "probcalc.systems.wild_d6.fight", *modules):
         import_module(module)
+    system("wfrp3"), system("wild-d6")
 
 
 def joint(pool, counts, most):
     def work():
-        check = system("wfrp3").check(load(), Request(pool, comet="unspent", star="unspent"))
+        check = system("wfrp3").check(load(), Request(pool, {"comet": "unspent", "star": "unspent"}))
         found = check.joint({name: (None, most if name == "successes" else None) for name in counts})
         return lambda: {str(point): weight / found.total for point, weight in found.counts.items()}
 
@@ -35,7 +36,7 @@ def duel(name):
         found = probcalc.fight(FIGHTS / f"{name}.toml", exact=True)
         return lambda: [str(found.heroes), str(found.rounds.mean)]
 
-    _imported()
+    _imported("probcalc.solve.sampled.sample")
     return work
 
 
@@ -43,11 +44,11 @@ def solving(name):
     """Every ending, every combatant's wounds, and the mean and variance of rounds."""
     _imported()
     gc.disable()  # as `solve_exactly` does
-    chain = explore(matchup(load(FIGHTS / f"{name}.toml"), None)()).chain
+    chain = explore(FightQuestion(load(FIGHTS / f"{name}.toml")).space(probcalc.Call()), probcalc.Call()).chain
 
     def work():
-        found = Solver(chain).solve()
-        heroes = fraction(found.marks["heroes"], found.total)
+        found = Solver(chain, probcalc.Call()).solve()
+        heroes = fraction(found.events["heroes"], found.total)
         return lambda: str(heroes)
 
     return work
@@ -58,7 +59,7 @@ def bounded(name):
         heroes = probcalc.fight(FIGHTS / f"{name}.toml", tolerance=1e-5).heroes
         return [heroes.value, heroes.error]
 
-    _imported("probcalc.combat.bounded")
+    _imported("probcalc.solve.bounded.passes", "probcalc.solve.sampled.sample")
     return work
 
 
@@ -86,7 +87,7 @@ def dice(times):
 def health(times, exact):
     sizes = {"combatants.guard.wound_threshold": 12 * times, "combatants.thug.wound_threshold": 10 * times}
     method = {"exact": True} if exact else {"tolerance": 1e-5}
-    _imported("probcalc.combat.bounded", "probcalc.report.json")
+    _imported("probcalc.solve.bounded.passes", "probcalc.solve.sampled.sample", "probcalc.report.json")
     return lambda: len(str(probcalc.to_json(probcalc.fight(FIGHTS / "plain-duel.toml", set=sizes, **method))))
 
 
@@ -99,3 +100,17 @@ def rows(times):
     vary = {"blue": "1..10", "yellow": "0..4", "purple": "0..4", "black": "0..7", "white": range(times)}
     _imported("probcalc.sweeps.sweep")
     return lambda: len(probcalc.sweep("odds", "B", vary=vary, show="success,boons.at_least.2").rows)
+
+
+def sampling(name, trials):
+    """With the tables to build, as the peer has its own."""
+    from probcalc.solve.sampled.sample import played, tallied
+
+    _imported()
+
+    def work():
+        call = probcalc.Call()
+        setup = FightQuestion(load(FIGHTS / f"{name}.toml")).prepare(call).setup
+        return tallied(setup, played(setup, call, 1, range(trials))).ending("heroes").value
+
+    return work

@@ -8,13 +8,15 @@ from msgspec import structs
 from probcalc import limits
 from probcalc.errors import Place
 from probcalc.files.schema import snake
+from probcalc.systems.wfrp3 import strain
 from probcalc.systems.wfrp3.dice import DIFFICULTIES
 from probcalc.systems.wfrp3.schema import CardEntry, CardSide, Line, Needs, Rules, Sheet, Weapon
+from probcalc.systems.wfrp3.strain import Kind, Strain
 
 TRIGGERS = ("successes", "boons", "banes", "comets", "stars")
 PIERCE_ALL = 10**6
 # What each kind implies: its characteristic, its skill, and its strain.
-KINDS = {
+KINDS: dict[str, tuple[str, str, Kind]] = {
     "melee": ("strength", "weapon_skill", "fatigue"),
     "ranged": ("agility", "ballistic_skill", "fatigue"),
     "spell": ("intelligence", "spellcraft", "stress"),
@@ -44,7 +46,7 @@ class Card(NamedTuple):
     kind: str
     rating: int  # the characteristic rolled
     training: int
-    strain: str
+    strain: Kind
     difficulty: int  # challenge dice, unless the check is opposed
     against: str | None  # the opposing characteristic
     challenge: int
@@ -95,7 +97,7 @@ def needs_of(side: CardSide) -> Needs:
 
 def card(name: str, side: CardSide, sheet: Sheet, weapon: Weapon, rules: Rules) -> Card:
     assert side.kind is not None and side.lines is not None
-    characteristic, skill, strain = KINDS[side.kind]
+    characteristic, skill, strained = KINDS[side.kind]
     adds = side.adds or characteristic
     spell = side.kind == "spell"
 
@@ -104,17 +106,11 @@ def card(name: str, side: CardSide, sheet: Sheet, weapon: Weapon, rules: Rules) 
             damage = line.damage
         else:
             damage = (weapon.damage or 0) if line.damage == "weapon" else getattr(sheet, line.damage)
-        fatigue, stress = (line.fatigue, line.stress) if rules.fatigue else (0, 0)
-        own = line.self_wounds
-        if sheet.npc or sheet.henchmen:
-            own, fatigue, stress = own + max(0, fatigue) + max(0, stress), 0, 0
+        wounds, suffered = strain.suffered(Strain(line.fatigue, line.stress), sheet, rules)
         pierce = PIERCE_ALL if line.pierce == "all" else line.pierce
-        return Effect(damage, line.criticals, pierce, own, fatigue, stress, line.tokens)
+        return Effect(damage, line.criticals, pierce, line.self_wounds + wounds, *suffered, line.tokens)
 
-    def straining(amount: int, boons: int | None = None, banes: int | None = None) -> Line:
-        return structs.replace(Line(boons=boons, banes=banes), **{strain: amount})
-
-    lines = [*side.lines, straining(-1, boons=2), straining(1, banes=2)]
+    lines = [*side.lines, *strain.general_lines(strained)]
     if weapon.critical and not spell:
         lines.append(Line(boons=weapon.critical, criticals=1))
     successes, boons, banes, comets, stars = (
@@ -128,14 +124,14 @@ def card(name: str, side: CardSide, sheet: Sheet, weapon: Weapon, rules: Rules) 
         kind=side.kind,
         rating=getattr(sheet, side.characteristic or characteristic),
         training=sheet.skills.get(snake(side.skill or skill), 0),
-        strain=strain,
+        strain=strained,
         difficulty=difficulty if isinstance(difficulty, int) else DIFFICULTIES.get(difficulty, 0),
         against=side.against,
         challenge=side.challenge or 0,
         misfortune=side.misfortune or 0,
         recharge=side.recharge or 0,
         base=Effect(damage + (0 if adds == "none" else getattr(sheet, adds)), pierce=0 if spell else weapon.pierce),
-        exertion=effect(straining(1)),
+        exertion=effect(strain.exertion(strained)),
         successes=tuple(sorted(successes)),
         boons=boons,
         banes=banes,

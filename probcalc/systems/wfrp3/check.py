@@ -14,23 +14,16 @@ from probcalc.files.schema import Positive, Rating, tidy
 from probcalc.probability.distribution import Distribution
 from probcalc.probability.series import Clamp, Point
 from probcalc.probability.weights import Weights
+from probcalc.results import Setting
+from probcalc.systems.flags import flag_name
 from probcalc.systems.interface import Request
 from probcalc.systems.wfrp3 import dice, notation
+from probcalc.systems.wfrp3.options import Counting, Options, Rolling
 from probcalc.systems.wfrp3.schema import Difficulty, Rules
 
 _Comet = Literal["success", "boon", "unspent"]
 _Star = Literal["bane", "unspent"]
 _Difficulty = Rating | Difficulty
-_BY_CHARACTER = (
-    "characteristic",
-    "stance",
-    "training",
-    "fortune",
-    "misfortune",
-    "difficulty",
-    "opposed",
-    "opposed_training",
-)
 _ONCE = ("delay", "exertion")  # several count as one
 _AT_LEAST_ONE = {
     "success": "successes",
@@ -60,7 +53,7 @@ def counts_of(comet: str, star: str) -> dict[str, Count]:
 @dataclass(frozen=True)
 class BarePool:
     pool: Pool
-    assumptions: Mapping[str, Any]
+    assumptions: Mapping[str, Setting]
     notes = ()
     counts = ("successes", "boons", "banes", "comets", "stars", "delay", "exertion")
     figures = (*_AT_LEAST_ONE, "successes", "boons")
@@ -93,31 +86,31 @@ class BarePool:
         return dict(zip(dice.NET, dice.net(self.pool.roll(random)), strict=True))
 
 
-def spending(request: Request) -> dict[str, Any]:
+def spending(request: Request) -> dict[str, Setting]:
     return {
         "comet": _flag(request, "comet", _Comet, "success"),
         "star": _flag(request, "star", _Star, "bane"),
     }
 
 
-def terms(definitions: Definitions, request: Request) -> tuple[list[notation.Term], dict[str, Any]]:
+def terms(definitions: Definitions, request: Request) -> tuple[list[notation.Term], dict[str, Setting]]:
     """The dice asked for, and any choice that went into them."""
-    request.allow("wfrp3", "notation", "comet", "star", *_BY_CHARACTER)
+    request.allow("wfrp3", Options)
     if request.pool is not None:
-        if others := request.flags("notation", "comet", "star"):
+        if others := request.flags(Rolling, Counting):
             raise InputError(f"{others[0]} builds a pool, but one is already given", "use one way or the other")
-        return notation.parse(request.pool, request.notation, definitions.names("dice")), {}
-    if request.characteristic is None:
-        if request.dice and not request.flags("comet", "star"):
+        return notation.parse(request.pool, request.options.get("notation"), definitions.names("dice")), {}
+    if request.options.get("characteristic") is None:
+        if request.dice and not request.flags(Counting):
             return [], {}
         raise InputError("there is no pool", 'give one such as "3 blue, 1 purple", or use --characteristic')
-    if request.notation is not None:
+    if request.options.get("notation") is not None:
         raise InputError("--notation says how a pool is written, but none is", "leave it out")
     return _by_character(definitions, request)
 
 
 def _flag(request: Request, name: str, kind: Any, default: Any = 0) -> Any:
-    value = getattr(request, name)
+    value = request.options.get(name)
     if value is None:
         return default
     # Anything else may be unfit for a cache's key, and still needs its own error.
@@ -127,23 +120,23 @@ def _flag(request: Request, name: str, kind: Any, default: Any = 0) -> Any:
 
 @lru_cache(maxsize=512, typed=True)
 def _tidy_flag(name: str, value: Any, kind: Any) -> Any:
-    return tidy(value, kind, Place("--" + name.replace("_", "-")))
+    return tidy(value, kind, Place(flag_name(name)))
 
 
-def _by_character(definitions: Definitions, request: Request) -> tuple[list[notation.Term], dict[str, Any]]:
+def _by_character(definitions: Definitions, request: Request) -> tuple[list[notation.Term], dict[str, Setting]]:
     rating = _flag(request, "characteristic", Positive)
-    counts = dice.stance_dice(rating, dice.depth(str(request.stance or "N"), Place("--stance")))
+    counts = dice.stance_dice(rating, dice.depth(str(request.options.get("stance") or "N"), Place("--stance")))
     counts["expertise"] = _flag(request, "training", Rating)
     counts["fortune"] = _flag(request, "fortune", Rating)
     counts["misfortune"] = _flag(request, "misfortune", Rating) + _flag(request, "opposed_training", Rating)
-    assumptions: dict[str, Any] = {}
-    if request.opposed is None:
-        if request.opposed_training is not None:
+    assumptions: dict[str, Setting] = {}
+    if request.options.get("opposed") is None:
+        if request.options.get("opposed_training") is not None:
             raise InputError("--opposed-training needs an opponent", "add --opposed with its characteristic")
         difficulty = _flag(request, "difficulty", _Difficulty, "easy")
         counts["challenge"] = dice.DIFFICULTIES.get(difficulty, difficulty)
         assumptions["difficulty"] = difficulty
-    elif request.difficulty is not None:
+    elif request.options.get("difficulty") is not None:
         raise InputError("--difficulty and --opposed both set the challenge dice", "keep one")
     else:
         counts["challenge"] = dice.opposed(definitions, rating, _flag(request, "opposed", Positive))

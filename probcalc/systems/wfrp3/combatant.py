@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, get_args
 
 from probcalc import limits
@@ -9,7 +10,7 @@ from probcalc.errors import Place, quoted, suggest
 from probcalc.files.definitions import Definitions
 from probcalc.files.schema import convert, snake
 from probcalc.files.text import slug
-from probcalc.systems.wfrp3 import dice
+from probcalc.systems.wfrp3 import dice, strain
 from probcalc.systems.wfrp3.card import Card, card, needs_of, side_of
 from probcalc.systems.wfrp3.schema import (
     Armour,
@@ -21,6 +22,7 @@ from probcalc.systems.wfrp3.schema import (
     Sheet,
     Weapon,
 )
+from probcalc.systems.wfrp3.strain import Strain
 
 _SKILLS = ("weapon_skill", "ballistic_skill", "spellcraft", "coordination", "resilience")
 
@@ -34,28 +36,67 @@ class ActiveDefence(NamedTuple):
 
 
 class Status(NamedTuple):
+    combatant: "Combatant"
     stance: int
-    fatigue: int
-    stress: int
+    strain: Strain
     fortune_points: int
     tokens: tuple[int, ...]  # on each action, then on each defence
     criticals: int = 0  # counted only when deaths are asked for
 
+    @property
+    def collapsed(self) -> bool:
+        return self.strain.fells(self.combatant.sheet)
 
-@dataclass(frozen=True)
+    @property
+    def dying(self) -> bool:
+        return self.criticals == self.combatant.fatal_criticals
+
+    def ready_actions(self) -> tuple[int, ...]:
+        return tuple([action for action in range(len(self.combatant.actions)) if not self.tokens[action]])
+
+    def ready_defences(self, kind: str) -> tuple[int, ...]:
+        """Those that apply against this kind of card."""
+        defences, tokens = self.combatant.defences, self.tokens[len(self.combatant.actions) :]
+        return tuple([i for i, defence in enumerate(defences) if not tokens[i] and kind in defence.against])
+
+    def describe(self) -> list[str]:
+        counts = self.strain._asdict() | {"fortune points": self.fortune_points, "criticals": self.criticals}
+        counts |= {f"tokens on {name}": n for name, n in zip(self.combatant.names, self.tokens, strict=True)}
+        stance = [f"stance {dice.stance_name(self.stance)}"] if self.stance != self.combatant.stance else []
+        return stance + [f"{what} {number}" for what, number in counts.items() if number]
+
+
+@dataclass(frozen=True, eq=False)
 class Combatant:
+    """Compared by identity, which makes it a cheap part of a status."""
+
     name: str
     sheet: Sheet
-    npc: bool
     limit: int  # the wounds at which it falls
     wounds: int
+    strain: Strain
+    first_stance: int
     stance: int
-    start: Status
     defence: int
     soak: int
     weapon: Weapon
     actions: tuple[dict[bool, Card], ...]  # each card's sides, by whether the stance is reckless
     defences: tuple[ActiveDefence, ...]
+    mortal: bool = False  # whether its death is being counted
+
+    @property
+    def npc(self) -> bool:
+        return self.sheet.is_npc
+
+    @cached_property
+    def start(self) -> Status:
+        tokens = (0,) * (len(self.actions) + len(self.defences))
+        return Status(self, self.first_stance, self.strain, self.sheet.fortune_points, tokens)
+
+    @property
+    def fatal_criticals(self) -> int:
+        """It dies with more criticals than toughness, and falling turns one more wound critical."""
+        return self.sheet.toughness
 
     def card(self, action: int, stance: int) -> Card:
         return self.actions[action][stance > 0]
@@ -63,9 +104,6 @@ class Combatant:
     def living(self, wounds: int) -> int:
         """One henchman falls for each full `toughness` of the group's wounds."""
         return self.sheet.henchmen - wounds // self.sheet.toughness if self.sheet.henchmen else 1
-
-    def collapses(self, status: Status) -> bool:
-        return status.fatigue > 2 * self.sheet.toughness or status.stress > 2 * self.sheet.willpower
 
     @property
     def names(self) -> list[str]:
@@ -93,7 +131,6 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     place = definitions.place("combatants", name)
     _check_skills(definitions, sheet, place / "skills")
     gear = _Gear(definitions, sheet, name)
-    npc = sheet.npc or sheet.henchmen is not None
     stance = dice.depth(sheet.stance, place / "stance")
     first = stance if sheet.start_stance is None else dice.depth(sheet.start_stance, place / "start_stance")
     default = ("ranged-shot" if gear.weapon.ranged else "melee-strike",)
@@ -104,21 +141,15 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     sides = {step(first, stance) > 0, stance > 0}
     actions = tuple(gear.sides(name, sides, rules, asker) for name in _distinct(listed, asker))
     defences = tuple(gear.defence(name) for name in _distinct(sheet.defences, place / "defences"))
-    fatigue, stress = (sheet.fatigue, sheet.stress) if rules.fatigue else (0, 0)
+    strain_wounds, first_strain = strain.at_start(sheet, rules, place)
     result = Combatant(
         name=definitions.layer("combatants", name).name,
         sheet=sheet,
-        npc=npc,
         limit=_limit(definitions, name, sheet, rules),
-        wounds=sheet.wounds + (fatigue + stress if npc else 0),
+        wounds=sheet.wounds + strain_wounds,
+        strain=first_strain,
+        first_stance=first,
         stance=stance,
-        start=Status(
-            stance=first,
-            fatigue=0 if npc else fatigue,
-            stress=0 if npc else stress,
-            fortune_points=sheet.fortune_points,
-            tokens=(0,) * (len(actions) + len(defences)),
-        ),
         defence=sheet.defence + sum(piece.defence for piece in gear.worn),
         soak=sheet.soak + sum(piece.soak for piece in gear.worn),
         weapon=gear.weapon,
@@ -127,9 +158,6 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     )
     if result.wounds >= result.limit:
         raise (place / "wounds").error(f"with {result.wounds} it is already down", f"use fewer than {result.limit}")
-    if result.collapses(result.start):
-        key, most = ("fatigue", sheet.toughness) if fatigue > 2 * sheet.toughness else ("stress", sheet.willpower)
-        raise (place / key).error(f"with {getattr(sheet, key)} it is already down", f"use at most {2 * most}")
     return result
 
 

@@ -1,42 +1,86 @@
-"""A turn of a fight: stance, the choice of card, recharge, delay, fatigue and death."""
+"""Setting up a fight: who takes part, their initiative, and what the answer should mention."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
-from typing import Any
 
-from probcalc.combat.game import FOES, HEROES, Cast, Change, Fighter, Start, Turn
+from probcalc.call import Call
+from probcalc.dice.pool import Pool
+from probcalc.errors import InputError
 from probcalc.files.definitions import Definitions
+from probcalc.model import initiative
+from probcalc.model.setup import Fighter, FightSetup
+from probcalc.model.steps import TARGET, Certain, Chance, Choose
 from probcalc.probability.weights import Weights
+from probcalc.results import Setting
 from probcalc.systems import sides
-from probcalc.systems.interface import Staged
-from probcalc.systems.wfrp3 import dice, initiative
-from probcalc.systems.wfrp3.attack import attack, choices, declared, overstrain, spent
-from probcalc.systems.wfrp3.combatant import Combatant, Status, combatant, step
-from probcalc.systems.wfrp3.resolve import AttackRoll, Outcome
+from probcalc.systems.interface import PreparedFight
+from probcalc.systems.wfrp3 import dice
+from probcalc.systems.wfrp3.attack import Referee, choices
+from probcalc.systems.wfrp3.combatant import Combatant, combatant
+from probcalc.systems.wfrp3.lists import listed
 from probcalc.systems.wfrp3.schema import Rules
+from probcalc.systems.wfrp3.turn import ChooseStance
 
-_DELAY_TOKENS = 2
+
+@dataclass(frozen=True)
+class Initiative:
+    """The successes on a combatant's agility."""
+
+    pool: Pool
+
+    @cached_property
+    def outcomes(self) -> Weights[int]:
+        if None in self.pool.span(dice.NET["successes"]):
+            raise InputError(
+                "the dice rolled for initiative explode, so their order has no exact odds", initiative.CURE
+            )
+        return self.pool.joint([dice.NET["successes"]], [(None, None)]).map(lambda point: point[0])
+
+    def roll(self, random: Random) -> int:
+        return dice.net(self.pool.roll(random))[0]
 
 
-def stage(definitions: Definitions, members: Sequence[sides.Member], deaths: bool) -> Staged:
-    rules = definitions.table("rules", Rules)
-    party = [combatant(definitions, member.entry) for member in members]
-    targets = sides.targets(definitions, members, rules.target, [c.sheet.target for c in party])
-    fighters = [
-        Fighter(member.name, member.side, c.limit, c.wounds, target, deaths and not c.npc)
-        for member, c, target in zip(members, party, targets.rules, strict=True)
-    ]
-    game = Wfrp3Fight(definitions, party, fighters, deaths)
-    assumptions: dict[str, Any] = {"initiative": game.initiative, **targets.assumptions}
+def prepare(definitions: Definitions, members: Sequence[sides.Member], deaths: bool, call: Call) -> PreparedFight:
+    rules, first = definitions.table("rules", Rules), definitions.table("fight", sides.Sides).initiative
+    kinds = {entry: combatant(definitions, entry) for entry in dict.fromkeys(member.entry for member in members)}
+    for entry, who in kinds.items():
+        kinds[entry] = sides.interned(replace(who, mortal=deaths and not who.npc), call)
+    party = [kinds[member.entry] for member in members]
+    targets = sides.targets(definitions, members, rules.target, [who.sheet.target for who in party])
+    referee = Referee.of(definitions, call)
+    begin = Choose(TARGET, ChooseStance(referee), if_nobody=ChooseStance(referee, has_target=False))
+
+    def fighter(member: sides.Member, who: Combatant) -> Fighter:
+        roll: Chance[int] = Certain(int(member.side == first))
+        if first == "roll":
+            agility = dice.stance_dice(who.sheet.agility, who.first_stance if who.npc else 0)
+            roll = Initiative(dice.pool(definitions, agility))
+        return Fighter(
+            name=member.name,
+            side=member.side,
+            limit=who.limit,
+            wounds=who.wounds,
+            wound_bands=tuple(map(who.living, range(who.limit))) if who.sheet.henchmen else (),
+            turns={"": begin},
+            first_status=lambda _score, _surprised: who.start,
+            initiative=roll,
+            mortal=who.mortal,
+        )
+
+    fighters = tuple(map(fighter, members, party))
+    setup = FightSetup(fighters=fighters, policy=listed, targeting=targets.targeting, sides_fill_slots=True)
+    assumptions: dict[str, Setting] = {"initiative": first, **targets.assumptions}
     if len(party) > 2:
         assumptions["slots"] = "listed order"
     assumptions |= choices(definitions, party, party) | {"delay": rules.delay}
-    if any(c.npc and not c.sheet.henchmen for c in party):
+    if any(who.npc and not who.sheet.henchmen for who in party):
         assumptions["npc_falls"] = rules.npc_falls
-    notes = [*targets.notes, *dict.fromkeys(remark for c in party for remark in _remarks(c))]
-    if deaths and any(c.npc for c in party):
+    notes = [*targets.notes, *dict.fromkeys(remark for who in party for remark in _remarks(who))]
+    if deaths and any(who.npc for who in party):
         notes.append("Only characters are checked for death. An NPC just falls.")
-    return Staged(game, assumptions, tuple(notes))
+    return PreparedFight(setup, assumptions, tuple(notes))
 
 
 def _remarks(who: Combatant) -> Iterator[str]:
@@ -48,111 +92,3 @@ def _remarks(who: Combatant) -> Iterator[str]:
         yield f"All of {who.name}'s cards recharge, so it passes meanwhile. To avoid that, list a basic attack last."
     if len(cards) > 1 and not cards[0].recharge:
         yield f"{who.name} prefers {cards[0].name}, which has no recharge, so it seldom or never uses {cards[1].name}."
-
-
-class Wfrp3Fight:
-    horizon = 0
-
-    def __init__(
-        self, definitions: Definitions, party: Sequence[Combatant], fighters: Sequence[Fighter], deaths: bool
-    ) -> None:
-        self.definitions, self.party, self.fighters, self.deaths = definitions, party, fighters, deaths
-        self.rules = definitions.table("rules", Rules)
-        self.initiative = definitions.table("fight", sides.Sides).initiative
-        self.heroes = sum(fighter.side == HEROES for fighter in fighters)
-        self.agility = [
-            dice.pool(definitions, dice.stance_dice(c.sheet.agility, c.start.stance if c.npc else 0)) for c in party
-        ]
-        self._rolls: dict[tuple[object, ...], AttackRoll] = {}
-
-    def _start(self, pattern: initiative.Pattern) -> Start:
-        return Start(initiative.order(pattern, self.heroes), tuple(c.start for c in self.party))
-
-    def _one_side_first(self) -> Start:
-        foes = [fighter.side == FOES for fighter in self.fighters]
-        return self._start(tuple(sorted(foes, reverse=self.initiative == FOES)))
-
-    def starts(self) -> Weights[Start]:
-        if self.initiative != "roll":
-            return Weights.certain(self._one_side_first())
-        return initiative.patterns(self.agility, self.heroes).map(self._start)
-
-    def roll_start(self, random: Random) -> Start:
-        if self.initiative != "roll":
-            return self._one_side_first()
-        return self._start(initiative.roll(self.agility, self.heroes, random))
-
-    def can_target(self, who: int, standing: frozenset[int]) -> bool:
-        return True
-
-    def ally(self, who: int, standing: frozenset[int]) -> int | None:
-        return None
-
-    def tier(self, who: int, wounds: int) -> int:
-        return self.party[who].living(wounds)
-
-    def turn(self, cast: Cast, round: int, tier: int, statuses: Sequence[Status]) -> Turn:
-        attacker, target = (self.party[who] for who in cast.members)
-        own, other = statuses
-        own = own._replace(stance=step(own.stance, attacker.stance))
-        if 0 not in own.tokens[: len(attacker.actions)]:
-            return Turn(None, lambda _: (Change(0, own._replace(tokens=_recharged(own.tokens))), Change(0, other)))
-        action = own.tokens.index(0)
-        card = attacker.card(action, own.stance)
-        defences = declared(target, other, card.kind)
-        points = spent(attacker, own)
-        key = (cast, tier, action, own.stance, points, overstrain(card, own), defences)
-        if key not in self._rolls:
-            self._rolls[key] = attack(self.definitions, attacker, own, tier, card, target, defences)
-        delayed = self._delayed(attacker, own, action)
-        defended = list(other.tokens)
-        for i in defences:
-            defended[len(target.actions) + i] = target.defences[i].recharge
-        other = other._replace(tokens=tuple(defended))
-
-        def apply(roll: tuple[Outcome, int]) -> tuple[Change, ...]:
-            outcome, delay = roll
-            tokens = list(own.tokens)
-            tokens[action] = max(0, outcome.tokens)
-            if delay and delayed is not None:
-                tokens[delayed] += _DELAY_TOKENS
-            after = Status(
-                stance=own.stance,
-                fatigue=max(0, own.fatigue + outcome.fatigue),
-                stress=max(0, own.stress + outcome.stress),
-                fortune_points=own.fortune_points - points,
-                tokens=_recharged(tokens),
-                criticals=own.criticals,
-            )
-            return (
-                self._hurt(attacker, after, outcome.self_wounds, 0),
-                self._hurt(target, other, outcome.wounds, outcome.criticals),
-            )
-
-        return Turn(self._rolls[key], apply)
-
-    def _delayed(self, attacker: Combatant, status: Status, action: int) -> int | None:
-        """The card that a delay would put its tokens on."""
-        if self.rules.delay != "best":
-            return action if self.rules.delay == "used" else None
-        last = len(attacker.actions) - 1
-        return next((i for i, tokens in enumerate(status.tokens) if not tokens and i != last), None)
-
-    def _hurt(self, who: Combatant, status: Status, wounds: int, criticals: int) -> Change:
-        fatal = False
-        if self.deaths and not who.npc:
-            # Falling turns one more wound critical, so `toughness` criticals are already enough.
-            status = status._replace(criticals=min(status.criticals + criticals, who.sheet.toughness))
-            fatal = status.criticals == who.sheet.toughness
-        return Change(wounds, status, who.collapses(status), fatal)
-
-    def describe(self, who: int, status: Status) -> list[str]:
-        own = self.party[who]
-        counts = {key: getattr(status, key) for key in ("fatigue", "stress", "fortune_points", "criticals")}
-        counts |= {f"tokens on {name}": tokens for name, tokens in zip(own.names, status.tokens, strict=True)}
-        stance = [f"stance {dice.stance_name(status.stance)}"] if status.stance != own.stance else []
-        return stance + [f"{key.replace('_', ' ')} {number}" for key, number in counts.items() if number]
-
-
-def _recharged(tokens: Sequence[int]) -> tuple[int, ...]:
-    return tuple([number and number - 1 for number in tokens])

@@ -1,17 +1,20 @@
 """From the symbols that an attack rolls to what it does: stars, comets, lines, damage and tokens."""
 
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from probcalc import limits
 from probcalc.dice.pool import Pool
-from probcalc.errors import InputError
+from probcalc.errors import InputError, LimitError
 from probcalc.probability.series import Clamp, Point
 from probcalc.probability.weights import Weights
 from probcalc.systems.wfrp3.card import Card, Effect, Lines, together
 from probcalc.systems.wfrp3.dice import NET, net
 from probcalc.systems.wfrp3.schema import Rules
+
+T = TypeVar("T")
 
 
 class Victim(NamedTuple):
@@ -54,7 +57,7 @@ class Resolver:
         self.comets = purchases(card.comets)
         self.resolve = cache(self._resolve)
         self._spend = cache(self._spend_boons)
-        self._choices = 0
+        self.users = self._choices = 0
 
     def _resolve(self, successes: int, boons: int, comets: int, stars: int, exertion: int) -> Outcome:
         card = self.card
@@ -87,7 +90,7 @@ class Resolver:
         return self._spend(line, max(-self.banes[-1][0], min(boons, self.boons[-1][0])), effect)
 
     def _spend_boons(self, line: Effect | None, boons: int, effect: Effect) -> Outcome:
-        """The attacker spends net boons as well as it can, or the GM net banes as badly."""
+        """The attacker picks the boon lines that help it most, or the GM the bane lines that hurt it most."""
         pick, offers = (max, self.boons) if boons > 0 else (min, self.banes)
         options = [
             self._outcome(line is not None, together((effect, line or Effect(), bought)))
@@ -125,6 +128,7 @@ class AttackRoll:
 
     def __init__(self, pool: Pool, resolver: Resolver) -> None:
         self.pool, self.resolver = pool, resolver
+        resolver.users += 1
 
     def _play(self, roll: Point) -> tuple[Outcome, int]:
         successes, boons, comets, stars, delay, exertion = roll
@@ -132,10 +136,23 @@ class AttackRoll:
 
     @cached_property
     def outcomes(self) -> Weights[tuple[Outcome, int]]:
-        return self.pool.joint(list(NET.values()), self._clamps()).map(self._play).reduced()
+        rolls = self.pool.joint(list(NET.values()), self._clamps())
+        return self._alone_if_need_be(lambda: rolls.map(self._play).reduced())
 
     def roll(self, random: Random) -> tuple[Outcome, int]:
-        return self._play(net(self.pool.roll(random)))
+        rolled = net(self.pool.roll(random))
+        return self._alone_if_need_be(partial(self._play, rolled))
+
+    def _alone_if_need_be(self, work: Callable[[], T]) -> T:
+        """A shared resolver has counted other rolls' choices too, and only this one's may refuse it."""
+        try:
+            return work()
+        except LimitError:
+            if self.resolver.users == 1:
+                raise
+            self.resolver = Resolver(self.resolver.card, self.resolver.victim, self.resolver.rules)
+            self.resolver.users = 1
+            return work()
 
     def _clamps(self) -> list[Clamp]:
         """Past these, more of a symbol changes nothing."""
@@ -159,11 +176,3 @@ class AttackRoll:
             (0, 1),
             (0, 1),
         ]
-
-
-_resolver = lru_cache(maxsize=128)(Resolver)
-
-
-@lru_cache(maxsize=2048)
-def attack_roll(pool: Pool, card: Card, victim: Victim, rules: Rules) -> AttackRoll:
-    return AttackRoll(pool, _resolver(card, victim, rules))

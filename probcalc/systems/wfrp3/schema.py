@@ -153,6 +153,10 @@ class Sheet(Entry, frozen=True):
     henchmen: Positive | None = None
     target: str | None = None
 
+    @property
+    def is_npc(self) -> bool:
+        return self.npc or self.henchmen is not None
+
 
 SCHEMA = Schema(
     tables={"rules": Rules, "fight": Sides},

@@ -4,26 +4,32 @@ from collections.abc import Mapping
 from operator import attrgetter
 from random import Random
 
+from probcalc.call import Call
 from probcalc.files.definitions import Definitions
+from probcalc.model.steps import Snapshot
 from probcalc.probability.distribution import finite
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.series import Point
 from probcalc.probability.weights import Weights
 from probcalc.results import Attack
 from probcalc.systems.wfrp3 import dice
-from probcalc.systems.wfrp3.attack import attack, choices, declared
-from probcalc.systems.wfrp3.combatant import combatant, step
+from probcalc.systems.wfrp3.attack import Referee, choices
+from probcalc.systems.wfrp3.combatant import combatant
+from probcalc.systems.wfrp3.lists import listed
+from probcalc.systems.wfrp3.turn import Attack as AttackStep
+from probcalc.systems.wfrp3.turn import ChooseStance
 
 
 class FirstAttack:
-    def __init__(self, definitions: Definitions, attacker: str, target: str, action: str | None) -> None:
-        self.definitions = definitions
+    def __init__(self, definitions: Definitions, attacker: str, target: str, action: str | None, call: Call) -> None:
+        self.definitions, referee = definitions, Referee.of(definitions, call)
         self.attacker = own = combatant(definitions, attacker, action)
         self.target = other = combatant(definitions, target)
-        self.status = own.start._replace(stance=step(own.start.stance, own.stance))
-        self.card = own.card(0, self.status.stance)
-        self.defences = declared(other, other.start, self.card.kind)
-        self.attack = attack(definitions, own, self.status, own.living(own.wounds), self.card, other, self.defences)
+        view = Snapshot((own.start, other.start), (own.living(own.wounds), other.living(other.wounds)))
+        step = view.settled(ChooseStance(referee), listed)
+        assert isinstance(step, AttackStep)
+        self.stance, self.card, self.defences = step.declared.stance, step.declared.card, step.defences
+        self.attack = referee.attack(step.declared, other, step.defences)
 
     def answer(self) -> Attack:
         outcomes = self.attack.outcomes.map(lambda roll: roll[0])
@@ -35,8 +41,8 @@ class FirstAttack:
         if self.defences:
             used = " and ".join(self.target.defences[i].name for i in self.defences)
             notes.append(f"{self.target.name} uses {used}.")
-        if self.status.stance != self.attacker.stance:
-            notes.append(f"On its first turn {self.attacker.name} has reached {dice.stance_name(self.status.stance)}.")
+        if self.stance != self.attacker.stance:
+            notes.append(f"On its first turn {self.attacker.name} has reached {dice.stance_name(self.stance)}.")
         return Attack(
             system="wfrp3",
             assumptions=FrozenMap(choices(self.definitions, [self.attacker], [self.target])),

@@ -8,8 +8,8 @@ from probcalc import limits
 from probcalc.dice.fitting import Fitting
 from probcalc.dice.pool import Die, Face, Pool
 from probcalc.files.definitions import Definitions
-from probcalc.systems.interface import Refit, Rival, Slip
-from probcalc.systems.slips import off_by_one, other_orders, other_rules
+from probcalc.systems.interface import Refit, SuspectPool, SuspectRule
+from probcalc.systems.suspects import off_by_one, other_orders, other_rules
 from probcalc.systems.wfrp3 import dice
 from probcalc.systems.wfrp3.check import BarePool
 from probcalc.systems.wfrp3.combatant import combatant
@@ -50,7 +50,7 @@ _WORDS = {
 }
 
 
-def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
+def pools_suspected(definitions: Definitions, check: BarePool) -> Iterator[SuspectPool]:
     counts = check.pool.named
 
     def with_counts(**changes: int) -> BarePool:
@@ -62,19 +62,21 @@ def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
             for extra, words in ((0, "no extra die is rolled"), (1, "the extra die never earns another")):
                 pool = Pool(tuple((_stopping(d, extra) if d is die else d, n) for d, n in check.pool.dice))
                 after = "a righteous success" if name == "expertise" else "a face that rolls again"
-                yield Rival(name, None, f"{name} die: {words} after {after}", replace(check, pool=pool))
-        yield Rival(name, None, f"{name} die: one too few is rolled", with_counts(**{name: number - 1}))
+                yield SuspectPool(name, None, f"{name} die: {words} after {after}", replace(check, pool=pool))
+        yield SuspectPool(name, None, f"{name} die: one too few is rolled", with_counts(**{name: number - 1}))
         if number > 1:
-            yield Rival(name, None, f"{name} die: none is rolled", with_counts(**{name: 0}))
+            yield SuspectPool(name, None, f"{name} die: none is rolled", with_counts(**{name: 0}))
         for other in _LOOKALIKES.get(name, ()):
             swapped = with_counts(**{name: 0, other: counts.get(other, 0) + number})
-            yield Rival(name, None, f"{name} die: {other} dice are rolled in its place", swapped)
+            yield SuspectPool(name, None, f"{name} die: {other} dice are rolled in its place", swapped)
     for name in dict.fromkeys([*counts, *dice.COLOURS]) if sum(counts.values()) < limits.DICE else ():
-        yield Rival(name, None, f"{name} die: one too many is rolled", with_counts(**{name: counts.get(name, 0) + 1}))
+        yield SuspectPool(
+            name, None, f"{name} die: one too many is rolled", with_counts(**{name: counts.get(name, 0) + 1})
+        )
     for (setting, value), words in _SPENT.items():
         if check.assumptions[setting] != value:
             other_way = replace(check, assumptions={**check.assumptions, setting: value})
-            yield Rival(None, setting, f"{words} (--{setting} {value})", other_way)
+            yield SuspectPool(None, setting, f"{words} (--{setting} {value})", other_way)
 
 
 def _stopping(die: Die, extra: int) -> Die:
@@ -96,7 +98,7 @@ def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]], wide: bool) -
     for die, _ in check.pool.dice:
         faces = {_face(list(clamps), point, again): chance for point, again, chance in fitting.faces(die)}
         if len(faces) > 1:
-            yield Refit(die.name, faces, fitting.law(die))
+            yield Refit(die.name, faces, fitting.odds(die))
 
 
 def _face(counts: Sequence[str], point: Sequence[int], again: bool) -> str:
@@ -108,7 +110,7 @@ def _face(counts: Sequence[str], point: Sequence[int], again: bool) -> str:
     return "+".join(parts + ["another die"] * again) or "blank"
 
 
-def slips(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
+def rules_suspected(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[SuspectRule]:
     party = {name: combatant(definitions, name) for name in names}
     attackers = party if fight else {names[0]: party[names[0]]}
     targets = party if fight else {names[1]: party[names[1]]}
@@ -126,7 +128,7 @@ def slips(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterat
     if any(who.sheet.henchmen for who in targets.values()):
         for extra in (0, 1, 3):
             words = f"a critical adds {extra} wounds to henchmen (rules.henchman_critical={extra})"
-            yield Slip("henchman_critical", words, {"rules.henchman_critical": extra})
+            yield SuspectRule("henchman_critical", words, {"rules.henchman_critical": extra})
     damage = {name: who.weapon.damage or 0 for name, who in attackers.items()}
     yield from off_by_one("weapon.damage", damage, ("damage is one too low", "damage is one too high"))
     bare = {"armour": "none", "shield": True}
@@ -142,4 +144,4 @@ def slips(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterat
         settings = {
             f'combatants."{name}".{key}': value for name, who in who_has.items() for key, value in keys(who).items()
         }
-        yield Slip(rule, words, settings)
+        yield SuspectRule(rule, words, settings)

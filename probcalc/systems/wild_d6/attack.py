@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from probcalc.probability.weights import Weights
+from probcalc.results import Setting
 from probcalc.systems.wild_d6 import roll
 from probcalc.systems.wild_d6.combatant import Combatant, Status
-from probcalc.systems.wild_d6.roll import EXPLODED, IMPLODED, Result, Roll, roll_of
+from probcalc.systems.wild_d6.roll import Roll, roll_of
 from probcalc.systems.wild_d6.schema import Rules
+from probcalc.systems.wild_d6.wild_die import EXPLODED, IMPLODED, Result
 
 _COVER = 2
 _DEFEND = 2
@@ -58,8 +60,8 @@ class AttackRoll:
 _attack_roll = lru_cache(maxsize=1024)(AttackRoll)
 
 
-def defense(rules: Rules, who: Combatant, status: Status, round: int) -> int:
-    sheet = who.sheet
+def defense(rules: Rules, status: Status, round: int) -> int:
+    who, sheet = status.combatant, status.combatant.sheet
     speed = 0 if status.surprised and rules.unaware and round == 1 else sheet.speed
     armoured = {
         "as-written": max(0, speed - who.armour) + who.armour,
@@ -70,28 +72,29 @@ def defense(rules: Rules, who: Combatant, status: Status, round: int) -> int:
     return armoured[rules.armour] + _COVER * covered + _DEFEND * status.defending + sheet.defence_bonus
 
 
-def attack(rules: Rules, attacker: Combatant, own: Status, target: Combatant, other: Status, round: int) -> AttackRoll:
+def attack(rules: Rules, own: Status, other: Status, round: int) -> AttackRoll:
+    attacker, target = own.combatant, other.combatant
     sheet = attacker.sheet
     melee, ranged = sheet.attack in ("melee", "shield-bash"), sheet.attack == "ranged"
     if melee:
-        dice = sheet.body + sheet.strike - rules.prone_dice * attacker.has(own, round, "prone")
+        dice = sheet.body + sheet.strike - rules.prone_dice * own.has(round, "prone")
     elif ranged:
         dice = sheet.speed + sheet.precision + rules.high_ground_dice * sheet.high_ground
     else:
         dice = (sheet.spell_dice or 0) - attacker.armour
-    prone = target.has(other, round, "prone")
-    advantage = own.helped or target.has(other, round, *_HAMPERED) or (melee and (prone or sheet.flanking))
-    disadvantage = attacker.has(own, round, *_HAMPERED, *SHAKEN) or (ranged and prone)
+    prone = other.has(round, "prone")
+    advantage = own.helped or other.has(round, *_HAMPERED) or (melee and (prone or sheet.flanking))
+    disadvantage = own.has(round, *_HAMPERED, *SHAKEN) or (ranged and prone)
     return _attack_roll(
         roll_of(rules, dice, advantage, disadvantage),
-        1 if target.has(other, round, "stunned") else max(1, defense(rules, target, other, round)),
+        1 if other.has(round, "stunned") else max(1, defense(rules, other, round)),
         target.armour if rules.armour == "soak" else 0,
         rules.critical_multiplier,
         target.sheet.health,
     )
 
 
-def choices(rules: Rules, attackers: Iterable[Combatant]) -> dict[str, Any]:
+def choices(rules: Rules, attackers: Iterable[Combatant]) -> dict[str, Setting]:
     """The settings that bear on these combatants' attacks."""
     more = ["armour", "complication"] + ["critical_multiplier"] * (rules.critical_multiplier != 2)
     for attacker in attackers:
@@ -109,7 +112,7 @@ def remarks(rules: Rules, attacker: Combatant, target: Combatant, round: int) ->
             f"{target.name}'s {target.sheet.armour} armour adds nothing to its Defense: "
             "as written, armour helps only those whose speed is below it."
         )
-    made = attack(rules, attacker, Status(), target, Status(), round)
+    made = attack(rules, Status(attacker), Status(target), round)
     if made.need > made.dice.dice:
         who = f"{attacker.name} can hit {target.name} only by an explosion"
         verdict = who if rules.wild_die else f"{attacker.name} cannot hit {target.name}"

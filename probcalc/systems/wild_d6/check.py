@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -16,9 +16,12 @@ from probcalc.files.schema import tidy
 from probcalc.probability.distribution import Distribution
 from probcalc.probability.series import Clamp, Point, clamp
 from probcalc.probability.weights import Weights
+from probcalc.results import Setting
 from probcalc.systems.interface import Request
-from probcalc.systems.wild_d6.roll import EXPLODED, IMPLODED, Result, Roll, choices, roll_of
+from probcalc.systems.wild_d6.options import Options
+from probcalc.systems.wild_d6.roll import Roll, choices, roll_of
 from probcalc.systems.wild_d6.schema import Rules
+from probcalc.systems.wild_d6.wild_die import EXPLODED, IMPLODED, Result
 
 _TERM = re.compile(r"([0-9]*|n) ?(d6|d|dice|die|wild)?")
 
@@ -32,7 +35,7 @@ def _shown(result: Result) -> dict[str, int]:
 class BarePool:
     dice: Roll
     need: int
-    assumptions: Mapping[str, Any]
+    assumptions: Mapping[str, Setting]
     notes: tuple[str, ...]
     counts = ("successes", "exploded", "imploded")
     figures = ("success", "exploded", "imploded", "successes")
@@ -65,8 +68,8 @@ class BarePool:
 
 def terms(request: Request) -> list[int | None]:
     """The counts that a pool adds up: "4d + 2d6". None stands for `n`."""
-    request.allow("wild-d6", "need", "advantage", "disadvantage")
-    if request.advantage and request.disadvantage:
+    request.allow("wild-d6", Options)
+    if all(edges(request)):
         raise InputError("--advantage and --disadvantage cancel each other", "give one, or neither")
     if request.dice:
         return [number for _, number in request.dice]
@@ -78,12 +81,17 @@ def terms(request: Request) -> list[int | None]:
     return [None if term[1] == "n" else int(term[1] or 1) for term in found if term]
 
 
+def edges(request: Request) -> tuple[bool, bool]:
+    """Whether it has advantage, and whether it has disadvantage."""
+    return bool(request.options.get("advantage")), bool(request.options.get("disadvantage"))
+
+
 def need_of(request: Request) -> int:
     kind = Annotated[int, Meta(ge=1, le=limits.HEALTH)]
-    return 1 if request.need is None else int(tidy(request.need, kind, Place("--need")))
+    return 1 if request.options.get("need") is None else int(tidy(request.options.get("need"), kind, Place("--need")))
 
 
-def assumptions(rules: Rules, request: Request) -> dict[str, Any]:
+def assumptions(rules: Rules, request: Request) -> dict[str, Setting]:
     return choices(rules) | {"need": need_of(request)}
 
 
@@ -95,6 +103,6 @@ def check(definitions: Definitions, request: Request) -> BarePool:
     if not dice:
         raise InputError("the pool is empty", "give at least one die, such as 6d")
     rules, need = definitions.table("rules", Rules), need_of(request)
-    roll = roll_of(rules, dice, request.advantage, request.disadvantage)
+    roll = roll_of(rules, dice, *edges(request))
     notes = [f"Only an explosion can reach {need} successes."] if need > roll.dice and roll.wild_die else []
     return BarePool(roll, need, assumptions(rules, request), tuple(notes))

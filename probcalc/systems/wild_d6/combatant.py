@@ -19,7 +19,13 @@ OPENINGS = ("attack", "defend", "help", "hold", "stand", "heal", "pass")
 ARMOUR = {"none": 0, "light": 1, "medium": 2, "heavy": 3}
 
 
+class Action(NamedTuple):
+    name: str
+    heals: int = 0
+
+
 class Status(NamedTuple):
+    combatant: "Combatant"
     top: bool = False  # its band by initiative; kept only for a hero who may hold
     moved: bool = False  # it has held, and acts next in the other band
     waiting: bool = False  # it has held at the top, and its attack is still to come
@@ -30,13 +36,34 @@ class Status(NamedTuple):
     defending: bool = False
     helped: bool = False
 
+    @property
+    def collapsed(self) -> bool:
+        return False
 
-@dataclass(frozen=True)
+    @property
+    def dying(self) -> bool:
+        return False
+
+    def has(self, round: int, *conditions: str) -> bool:
+        """Whether it has any of these conditions."""
+        last = self.combatant.conditions
+        return any(
+            (name == "prone" and self.tripped) or (round <= last.get(name, 0) and not (name == "prone" and self.stood))
+            for name in conditions
+        )
+
+    def describe(self) -> list[str]:
+        return [name for name, value in self._asdict().items() if value is True]
+
+
+@dataclass(frozen=True, eq=False)
 class Combatant:
+    """Compared by identity, which makes it a cheap part of a status."""
+
     name: str
     sheet: Sheet
     conditions: Mapping[str, float]  # the last round of each
-    opening: tuple[tuple[str, int], ...]  # each action, with what it heals
+    opening: tuple[Action, ...]
 
     @property
     def armour(self) -> int:
@@ -50,13 +77,13 @@ class Combatant:
     def opens_with(self, action: str) -> bool:
         return any(name == action for name, _ in self.opening)
 
-    def has(self, status: Status, round: int, *conditions: str) -> bool:
-        """Whether it has any of these conditions."""
-        return any(
-            (name == "prone" and status.tripped)
-            or (round <= self.conditions.get(name, 0) and not (name == "prone" and status.stood))
-            for name in conditions
-        )
+    def opens(self, round: int) -> Action | None:
+        return self.opening[round - 1] if round <= len(self.opening) else None
+
+    @property
+    def bulwark(self) -> bool:
+        """Whether an ally's shield gives it full cover."""
+        return self.sheet.bulwark and self.shielded
 
     @property
     def summary(self) -> str:
@@ -81,7 +108,7 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     for text in sheet.conditions:
         condition, last = _word(text, CONDITIONS, limits.RATING, place / "conditions")
         conditions[condition] = max(conditions.get(condition, 0), last or math.inf)
-    opening = tuple(_word(text, OPENINGS, limits.HEALTH, place / "opening") for text in sheet.opening)
+    opening = tuple(Action(*_word(text, OPENINGS, limits.HEALTH, place / "opening")) for text in sheet.opening)
     for text, (word, amount) in zip(sheet.opening, opening, strict=True):
         if (word == "heal") != bool(amount):
             raise (place / "opening").error(

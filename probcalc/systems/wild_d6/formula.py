@@ -11,9 +11,10 @@ from probcalc.files.definitions import Definitions
 from probcalc.probability.frozen import FrozenMap
 from probcalc.results import Formula
 from probcalc.systems.interface import Request
-from probcalc.systems.wild_d6.check import assumptions, check, need_of, terms
-from probcalc.systems.wild_d6.roll import Roll, d6, roll_of
+from probcalc.systems.wild_d6.check import assumptions, check, edges, need_of, terms
+from probcalc.systems.wild_d6.roll import Roll, roll_of
 from probcalc.systems.wild_d6.schema import Rules
+from probcalc.systems.wild_d6.wild_die import SIDES, d6
 
 S = sympy.Symbol("s")
 
@@ -28,7 +29,7 @@ def formula(definitions: Definitions, request: Request) -> Formula:
         words, expression = roll.words, _twice(roll) if roll.keep else _function(roll, roll.dice)
     else:
         # Two dice stand in for n, so that a die less leaves a pool.
-        roll = roll_of(rules, sum(filter(None, counts)) + 2, request.advantage, request.disadvantage)
+        roll = roll_of(rules, sum(filter(None, counts)) + 2, *edges(request))
         extra = roll.dice - 2
         words = roll.words.replace(str(roll.dice), f"({N + extra})" if extra else "n", 1)
         expression = _function(roll, N + extra)
@@ -47,25 +48,22 @@ def formula(definitions: Definitions, request: Request) -> Formula:
     )
 
 
-def _dice(roll: Roll) -> tuple[Any, Any]:
-    """An ordinary die, and the Wild Die with its 1 as a plain failure."""
-    ordinary, exploding = (project(d6(roll.success_on, explodes), ((1,),)) for explodes in (False, True))
-    return sympy.expand(generating_function(ordinary, [S])), generating_function(exploding, [S])
+def _dice(roll: Roll) -> tuple[Any, Any, Any]:
+    """An ordinary die; the Wild Die, but for the sides that cancel a success; and the chance of those."""
+    ordinary, further = (generating_function(project(d6(roll.success_on, on), ((1,),)), [S]) for on in (False, True))
+    wild = sum(f.sides * S**f.successes * (further if f.again else 1) for f in roll.faces if f.successes >= 0)
+    cancelling = sympy.Rational(sum(face.sides for face in roll.faces if face.successes < 0), SIDES)
+    below = sympy.denom(further)
+    return sympy.expand(ordinary), sympy.expand(sympy.cancel(wild * below / SIDES)) / below, cancelling
 
 
 def _function(roll: Roll, dice: Any) -> Any:
-    ordinary, wild = _dice(roll)
+    ordinary, wild, cancelling = _dice(roll)
     if not roll.wild_die:
         return ordinary**dice
-    others = ordinary ** (dice - 1)
-    if not roll.cancels:
-        return others * wild
-    # One time in six the others lose a success, if they have one.
-    blank = ordinary.subs(S, 0) ** (dice - 1)
-    return (
-        others * (sympy.expand(sympy.cancel((wild - sympy.Rational(1, 6)) * (6 - S))) / (6 - S))
-        + ((others - blank) / S + blank) / 6
-    )
+    # When the Wild Die cancels, the others lose a success, if they have one.
+    others, blank = ordinary ** (dice - 1), ordinary.subs(S, 0) ** (dice - 1)
+    return others * wild + ((others - blank) / S + blank) * cancelling
 
 
 def _twice(roll: Roll) -> Any:
@@ -75,13 +73,13 @@ def _twice(roll: Roll) -> Any:
 
 
 def _success(roll: Roll, extra: int, need: int) -> Any:
-    ordinary, wild = _dice(roll)
+    ordinary, wild, cancelling = _dice(roll)
     base, series = power_series(ordinary, S, need + 1)
     others = [term.subs(N, N + (extra - roll.wild_die)) for term in series]
     if roll.wild_die:
-        first, own = power_series(wild, S, need)
+        first, own = power_series(wild + cancelling, S, need)
         short = sum(first * own[i].subs(N, 1) * others[j] for i in range(need) for j in range(need - i))
-        short += others[need] / 6 if roll.cancels else 0
+        short += others[need] * cancelling
     else:
         short = sum(others[:need])
     failure = times_power(short * base ** (extra - roll.wild_die), base)

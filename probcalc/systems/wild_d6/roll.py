@@ -5,28 +5,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
-from typing import Any, NamedTuple
 
 from probcalc import limits
-from probcalc.dice.pool import Die, Face, Pool
+from probcalc.dice.pool import Pool
 from probcalc.probability.distribution import Distribution, edge, finite, listed
 from probcalc.probability.geometric import Geometric
 from probcalc.probability.weights import Weights
+from probcalc.results import Setting
+from probcalc.systems.wild_d6 import wild_die
 from probcalc.systems.wild_d6.schema import Rules
+from probcalc.systems.wild_d6.wild_die import EXPLODED, PLAIN, SIDES, Result, WildFace, d6
 
-# In this order they break ties when a pool is rolled twice.
-IMPLODED, PLAIN, EXPLODED = -1, 0, 1
-AGAIN = Fraction(1, 6)
-
-
-class Result(NamedTuple):
-    successes: int
-    wild: int
-
-
-@lru_cache
-def d6(success_on: int, explodes: bool = False) -> Die:
-    return Die("d6", (Face((0,), success_on - 1), Face((1,), 6 - success_on), Face((1,), 1, explodes)))
+AGAIN = Fraction(1, SIDES)
 
 
 @dataclass(frozen=True)
@@ -37,6 +27,10 @@ class Roll:
     cancels: bool
     keep: int  # 1 keeps the better of two rolls, -1 the worse, and 0 rolls once
     rerolls: int | None = None  # a limit on explosions, 0 or 1: no rule has one, but faulty rollers do
+
+    @property
+    def faces(self) -> tuple[WildFace, ...]:
+        return wild_die.faces(self.success_on, self.cancels)
 
     @property
     def named(self) -> dict[str, int]:
@@ -54,14 +48,14 @@ class Roll:
         return (max if self.keep > 0 else min)(first, self._once(random)) if self.keep else first
 
     def _once(self, random: Random) -> Result:
-        faces = [int(random.random() * 6) + 1 for _ in range(self.dice)]
-        wild = {1: IMPLODED, 6: EXPLODED}.get(faces[-1], PLAIN) if self.wild_die else PLAIN
-        while wild == EXPLODED and faces[-1] == 6:
-            faces.append(int(random.random() * 6) + 1)
-        return self._result(sum(face >= self.success_on for face in faces), wild)
-
-    def _result(self, successes: int, wild: int) -> Result:
-        return Result(max(0, successes - (wild == IMPLODED and self.cancels)), wild)
+        sides = _sides(self.faces)
+        ordinary = [sides[int(random.random() * SIDES)] for _ in range(self.dice - self.wild_die)]
+        if not self.wild_die:
+            return Result(sum(face.successes > 0 for face in ordinary), PLAIN)
+        first = last = sides[int(random.random() * SIDES)]
+        while last.again:
+            ordinary.append(last := sides[int(random.random() * SIDES)])
+        return wild_die.result(first, sum(face.successes > 0 for face in ordinary))
 
     def results(self, cap: int) -> Weights[Result]:
         """Every result, with successes capped. The cap is at least one more than the dice."""
@@ -102,13 +96,17 @@ class Roll:
         extra = (d6(self.success_on, explodes=self.rerolls is None), int(self.rerolls != 0))
         further = Pool((ordinary, extra)).joint([(1,)], [(None, cap - 1)])
         counts: dict[Result, int] = {}
-        for face in range(1, 7):
-            wild = {1: IMPLODED, 6: EXPLODED}.get(face, PLAIN)
-            rest, scale = (further, others.total) if face == 6 else (others, further.total)
+        for face in (face for face in self.faces if face.sides):
+            rest, scale = (further, others.total) if face.again else (others, further.total)
             for (successes,), weight in rest.counts.items():
-                result = self._result(successes + (face >= self.success_on), wild)
-                counts[result] = counts.get(result, 0) + weight * scale
-        return Weights(counts, 6 * others.total * further.total).reduced()
+                result = wild_die.result(face, successes)
+                counts[result] = counts.get(result, 0) + weight * scale * face.sides
+        return Weights(counts, SIDES * others.total * further.total).reduced()
+
+
+@lru_cache
+def _sides(faces: tuple[WildFace, ...]) -> list[WildFace]:
+    return [face for face in faces for _ in range(face.sides)]
 
 
 @lru_cache(maxsize=512)
@@ -137,6 +135,6 @@ def roll_of(rules: Rules, dice: int, advantage: bool = False, disadvantage: bool
     )
 
 
-def choices(rules: Rules, *more: str) -> dict[str, Any]:
+def choices(rules: Rules, *more: str) -> dict[str, Setting]:
     """The settings that any roll uses, and these."""
     return {name: getattr(rules, name) for name in ("success_on", "wild_die", "implode", "advantage", *more)}

@@ -22,13 +22,13 @@ class FirstAttack:
     def __init__(self, definitions: Definitions, attacker: str, target: str, action: str | None) -> None:
         self.rules = definitions.table("rules", Rules)
         self.attacker, self.target = combatant(definitions, attacker, action), combatant(definitions, target)
-        if self.attacker.has(Status(), 1, "stunned"):
+        if Status(self.attacker).has(1, "stunned"):
             place = definitions.place("combatants", attacker) / "conditions"
             raise place.error('it is "stunned", so it cannot attack', "remove that condition")
         if self.target.sheet.cover == "full":
             place = definitions.place("combatants", target) / "cover"
             raise place.error('it has "full" cover, so it cannot be targeted', 'use "partial" or "none"')
-        self.attack = attack(self.rules, self.attacker, Status(), self.target, Status(), 1)
+        self.attack = attack(self.rules, Status(self.attacker), Status(self.target), 1)
 
     def answer(self) -> Attack:
         made = self.attack

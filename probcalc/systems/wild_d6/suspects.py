@@ -9,12 +9,14 @@ from numpy.polynomial.polynomial import polypow
 
 from probcalc import limits
 from probcalc.files.definitions import Definitions
-from probcalc.systems.interface import Refit, Rival, Slip
-from probcalc.systems.slips import off_by_one, other_orders, other_rules
+from probcalc.systems.interface import Refit, SuspectPool, SuspectRule
+from probcalc.systems.suspects import off_by_one, other_orders, other_rules
+from probcalc.systems.wild_d6 import wild_die
 from probcalc.systems.wild_d6.check import BarePool
 from probcalc.systems.wild_d6.combatant import combatant
 from probcalc.systems.wild_d6.roll import Roll
 from probcalc.systems.wild_d6.schema import Ambush, Rules
+from probcalc.systems.wild_d6.wild_die import SIDES
 
 _RULES = {
     ("wild_die", False): "there is no Wild Die",
@@ -27,11 +29,11 @@ _RULES = {
 _MOST_SIXES = 30  # in a row, when fitting in floating point
 
 
-def rivals(definitions: Definitions, check: BarePool) -> Iterator[Rival]:
+def pools_suspected(definitions: Definitions, check: BarePool) -> Iterator[SuspectPool]:
     roll = check.dice
 
-    def rival(die: str | None, rule: str | None, words: str, **changes: Any) -> Rival:
-        return Rival(die, rule, words, replace(check, dice=replace(roll, **changes)))
+    def rival(die: str | None, rule: str | None, words: str, **changes: Any) -> SuspectPool:
+        return SuspectPool(die, rule, words, replace(check, dice=replace(roll, **changes)))
 
     if roll.wild_die:
         yield rival("wild", None, "wild die: a 6 is not rolled again", rerolls=0)
@@ -67,49 +69,52 @@ def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]], wide: bool) -
     if wide:  # A d6 has no other faces to try, and these have been fitted already.
         return
     roll = check.dice
-    hit = (7 - roll.success_on) / 6
+    wild = {face.name: face.sides / SIDES for face in roll.faces}
+    hit = sum(face.sides for face in roll.faces if face.successes > 0) / SIDES
     ordinary = {"failure": 1 - hit, "success": hit}
-    wild = {"1": 1 / 6, "another failure": 5 / 6 - hit, "another success": hit - 1 / 6, "6": 1 / 6}
     if "d6" in roll.named:
-        yield Refit("d6", ordinary, lambda chances: _law(roll, chances, list(wild.values()), clamps))
+        yield Refit("d6", ordinary, lambda chances: _odds(roll, chances, list(wild.values()), clamps))
     if roll.wild_die:
-        yield Refit("wild", wild, lambda chances: _law(roll, list(ordinary.values()), chances, clamps))
+        yield Refit("wild", wild, lambda chances: _odds(roll, list(ordinary.values()), chances, clamps))
 
 
-def _law(roll: Roll, ordinary: Any, wild: Any, clamps: Mapping[str, tuple[int, int]]) -> Any:
+def _odds(roll: Roll, ordinary: Any, wild: Any, clamps: Mapping[str, tuple[int, int]]) -> Any:
     """`Roll.results` in floating point, for faces of any chance."""
     others = np.zeros(roll.dice + _MOST_SIXES + 2)
     plain = polypow(ordinary, roll.dice - roll.wild_die, maxpower=limits.DICE)
     others[: len(plain)] = plain
     results = np.zeros((len(others), 3))  # by successes, then imploded, plain or exploded
-    results[:, 1] = others
     if roll.wild_die:
-        one, failure, success, six = wild
-        further = np.convolve([0, one + failure, success], six ** np.arange(1, _MOST_SIXES))
-        results[:, 0] = one * (np.r_[others[:2].sum(), others[2:], 0] if roll.cancels else others)
-        results[:, 1] = np.convolve(others, [failure, success])[: len(others)]
-        results[:, 2] = np.convolve(others, further)[: len(others)]
+        faces = list(zip(roll.faces, wild, strict=True))
+        stops = [sum(c for face, c in faces if not face.again and (face.successes > 0) == hit) for hit in (False, True)]
+        further = np.convolve(stops, sum(c for face, c in faces if face.again) ** np.arange(_MOST_SIXES))
+        for face, chance in faces:
+            rest = (np.convolve(others, further) if face.again else others)[: len(others) - 1]
+            totals = [wild_die.result(face, successes).successes for successes in range(len(rest))]
+            results[:, face.result + 1] += np.bincount(totals, chance * rest, len(others))
+    else:
+        results[:, 1] = others
     if roll.keep:
         ordered = results.ravel()[:: roll.keep]
         results = np.diff(np.cumsum(ordered) ** 2, prepend=0)[:: roll.keep].reshape(results.shape)
     successes, kind = np.indices(results.shape)
     shown = {"successes": successes, "exploded": kind // 2, "imploded": 1 - np.minimum(kind, 1)}
-    law = np.zeros([high - low + 1 for low, high in clamps.values()])
-    np.add.at(law, tuple(np.clip(shown[name], *clamp) - clamp[0] for name, clamp in clamps.items()), results)
-    return law
+    odds = np.zeros([high - low + 1 for low, high in clamps.values()])
+    np.add.at(odds, tuple(np.clip(shown[name], *clamp) - clamp[0] for name, clamp in clamps.items()), results)
+    return odds
 
 
-def slips(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[Slip]:
+def rules_suspected(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterator[SuspectRule]:
     sheets = {name: combatant(definitions, name).sheet for name in names}
     rules = definitions.table("rules", Rules)
     yield from other_rules(definitions, _RULES, *(() if fight else ("complication", "unaware")))
     for face in (rules.success_on - 1, rules.success_on + 1):
-        yield Slip(
+        yield SuspectRule(
             "success_on",
             f"a die succeeds on {face} or more (rules.success_on={face})",
             {"rules.success_on": face},
         )
-    yield Slip("critical_multiplier", "a critical does not double the damage", {"rules.critical_multiplier": 1})
+    yield SuspectRule("critical_multiplier", "a critical does not double the damage", {"rules.critical_multiplier": 1})
     bonuses = {name: sheets[name].defence_bonus for name in (names if fight else names[1:])}
     yield from off_by_one(
         "defence_bonus",
@@ -123,4 +128,4 @@ def slips(definitions: Definitions, names: Sequence[str], fight: bool) -> Iterat
             "health", health, ("falling comes a point early", "falling takes more damage than health")
         )
         if definitions.table("fight", Ambush).surprised != "none":
-            yield Slip("surprised", "surprise is left out", {"fight.surprised": "none"})
+            yield SuspectRule("surprised", "surprise is left out", {"fight.surprised": "none"})

@@ -1,0 +1,101 @@
+"""Who fights, and on what terms. A set of fighters is a mask: a whole number with a bit for each."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from probcalc.model.steps import Certain, Chance, Policy, Status, Step
+
+HEROES, FOES, DRAW, ENDLESS = ENDINGS = ("heroes", "foes", "draw", "endless")
+TARGET_RULES = ("first", "spread", "weakest", "random")
+
+
+def mask(fighters: Iterable[int]) -> int:
+    return sum(1 << who for who in fighters)
+
+
+def within(fighters: int) -> Iterator[int]:
+    """
+    >>> list(within(mask([0, 3])))
+    [0, 3]
+    """
+    return (who for who in range(fighters.bit_length()) if fighters >> who & 1)
+
+
+class Slot(NamedTuple):
+    """A place in the round. `band` tells apart the slots of a fighter who has more than one."""
+
+    who: int
+    band: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter:
+    name: str
+    side: str
+    limit: int  # it falls on reaching this many wounds
+    wounds: int = 0  # at the start
+    # All that the rules need to know of each number of wounds. Wounds in one band share their tables.
+    wound_bands: tuple[int, ...] = ()
+    turns: Mapping[str, Step]  # the first step of its turn, by the band of its slot
+    first_status: Callable[[int, bool], Status]  # from its initiative, and whether it is surprised
+    initiative: Chance[int]  # higher goes first, and ties go in listed order
+    fixed_slots: Mapping[str, int] = field(default_factory=dict)  # bands and their initiative, in place of its own
+    surprise: Chance[bool] = field(default_factory=lambda: Certain(False))
+    arrives: int = 1  # before this round it neither acts nor can be reached
+    covered_by: int = 0  # it cannot be targeted while any of these is present
+    mortal: bool = False  # whether its death is being counted
+
+    def wound_band(self, wounds: int) -> int:
+        return self.wound_bands[wounds] if self.wound_bands else 0
+
+
+class Targeting(NamedTuple):
+    """How a fighter picks an enemy: among the `preferred` if it can reach any, and otherwise among all."""
+
+    pick: Literal["first", "weakest", "random"] = "first"
+    preferred: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class FightSetup:
+    """The rules are in the fighters' steps. `policy` and `targeting` make the choices that those leave open."""
+
+    fighters: tuple[Fighter, ...]  # heroes first, in listed order
+    policy: Policy
+    targeting: tuple[Targeting, ...]
+    last_timed_round: int = 0  # the last that any step treats differently from those after it
+    sides_fill_slots: bool = False  # initiative wins slots for a side, which fills them in listed order
+    first_blood: bool = False
+
+    @cached_property
+    def heroes(self) -> int:
+        return mask(who for who, fighter in enumerate(self.fighters) if fighter.side == HEROES)
+
+    @cached_property
+    def foes(self) -> int:
+        return mask(range(len(self.fighters))) - self.heroes
+
+    @cached_property
+    def steady_round(self) -> int:
+        """Every round from this one on is alike."""
+        return max(self.last_timed_round + 1, *(fighter.arrives for fighter in self.fighters))
+
+    @cached_property
+    def fighters_can_die(self) -> bool:
+        return any(fighter.mortal for fighter in self.fighters)
+
+    @cached_property
+    def covers(self) -> tuple[tuple[int, int], ...]:
+        """Each fighter who can be out of reach, and those who cover it."""
+        return tuple((who, f.covered_by) for who, f in enumerate(self.fighters) if f.covered_by)
+
+    def side(self, who: int) -> int:
+        return self.heroes if self.heroes >> who & 1 else self.foes
+
+    def enemies(self, who: int) -> int:
+        return self.foes if self.heroes >> who & 1 else self.heroes
+
+    def arrived(self, round: int) -> int:
+        return mask(who for who, fighter in enumerate(self.fighters) if fighter.arrives <= round)

@@ -1,0 +1,233 @@
+"""The states of one fight, and the moves between them, for the solvers that follow every outcome.
+
+A move is the tables collapsed: all of a turn's readings, its next roll, and the changes that follow. Most turns
+are one move. If a turn needs more, the state between them says where the turn has got to.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.model import common, order, tables
+from probcalc.model.common import Whole
+from probcalc.model.initiative import Start
+from probcalc.model.order import TurnOrder
+from probcalc.model.setup import FightSetup
+from probcalc.model.steps import END, Apply, Choose, Participants, Roll, Status
+from probcalc.model.tables import Node, Reading, Source, Tables
+from probcalc.probability.numbering import Numbering
+from probcalc.probability.weights import Weights
+
+FALLEN = 0  # the code of anyone who has fallen, as they are all alike
+TURN_OVER = 0  # the number of the node that ends a turn
+
+
+class Codec:
+    """Packs one fighter's status and wounds into a code: a small whole number, or an array of them.
+
+    It numbers the fighter's statuses afresh, so that codes do not depend on what else the tables have served.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.statuses = Numbering(tables.DOWN)
+
+    @property
+    def size(self) -> int:
+        """No code has reached this."""
+        return len(self.statuses.values) * self.limit
+
+    def pack(self, status: Whole, wounds: Whole) -> Whole:
+        return status * self.limit + wounds
+
+    def unpack(self, code: Whole) -> tuple[Whole, Whole]:
+        status, wounds = divmod(code, self.limit)
+        return status, wounds
+
+    def wounds(self, code: Whole) -> Whole:
+        return code % self.limit
+
+
+class Turn(NamedTuple):
+    """Where a turn has got to, as a number in `StateSpace.nodes`, and who takes part."""
+
+    node: int
+    participants: Participants
+
+    @property
+    def members(self) -> tuple[int, ...]:
+        return tuple([who for who in self.participants if who is not None])
+
+
+class Moment(NamedTuple):
+    """All of a state but its round and its fighters' codes. `turn` is None unless one is under way."""
+
+    order: TurnOrder
+    turn: Turn | None = None
+
+
+class Choices(NamedTuple):
+    """The ways that a moment's turn can go on, one for each fighter that it may choose."""
+
+    turns: tuple[Turn, ...]
+    weakest_of: tuple[int, ...]  # those fighters, if it takes the weakest; otherwise each turn is as likely
+
+
+# What a move does to one member: wounds added, its status by its codec, whether it collapses, whether it is dying.
+Effect = tuple[int, int, bool, bool]
+# Each member's effect, and the node that comes next.
+Outcome = tuple[tuple[Effect, ...], int]
+
+
+class Move:
+    def __init__(self, members: tuple[int, ...], outcomes: Weights[Outcome]) -> None:
+        self.members, self.outcomes = members, outcomes
+
+
+class Fall(NamedTuple):
+    who: int
+    wounds: int
+    dies: bool
+
+
+class StateSpace:
+    """A state is a round, the number of a `Moment`, and each fighter's code."""
+
+    def __init__(self, setup: FightSetup, shared: Tables) -> None:
+        self.setup, self.tables = setup, shared
+        self.codecs = [Codec(fighter.limit) for fighter in setup.fighters]
+        self.moments: Numbering[Moment] = Numbering()
+        self.nodes: Numbering[Node] = Numbering(END)
+        self.choices, self.move, self.after = cache(self._choices), cache(self._move), cache(self._after)
+        self._landing, self._collapsed = cache(self._land_one), cache(self._collapse)
+
+    def begin(self, start: Start) -> tuple[int, tuple[int, ...]]:
+        """The first moment, and each fighter's code."""
+        statuses = map(self.tables.number, start.statuses)
+        codes = map(self.code, range(len(self.codecs)), statuses, (f.wounds for f in self.setup.fighters))
+        return self.moments(Moment(TurnOrder(start.slots))), tuple(codes)
+
+    def code(self, who: int, status: int, wounds: int) -> int:
+        """From a status by its number in the tables."""
+        codec = self.codecs[who]
+        return FALLEN if status == tables.DOWN else int(codec.pack(codec.statuses(status), wounds))
+
+    def status(self, who: int, code: int) -> Status | None:
+        codec = self.codecs[who]
+        return self.tables.statuses[codec.statuses.values[codec.unpack(code)[0]]]
+
+    def _choices(self, moment: int, round: int) -> Choices:
+        turn_order, turn = self.moments.values[moment]
+        actor, band = turn_order.slot
+        present = turn_order.standing & self.setup.arrived(round)
+        if turn is None:
+            first = self.setup.fighters[actor].turns[band] if present >> actor & 1 else END
+            turn = Turn(self.nodes(self.tables.node(first)), order.alone(actor))
+        step = self.nodes.values[turn.node]
+        if not isinstance(step, Choose):
+            return Choices((turn,), ())
+        found = order.candidates(self.setup, step, actor, present)
+        node = self.nodes(self.tables.node(step.then if found else step.if_nobody))
+        chosen: Sequence[int | None] = found or [None]
+        turns = tuple(Turn(node, order.with_role(turn.participants, step.role, who)) for who in chosen)
+        return Choices(turns, tuple(found) if len(found) > 1 and order.picks_weakest(self.setup, actor) else ())
+
+    def moves(self, round: int, moment: int, codes: Sequence[int]) -> Iterator[tuple[Turn, Move]]:
+        """A state's next moves, all equally likely."""
+        turns, among = self.choices(moment, round)
+        codecs, fighters = self.codecs, self.setup.fighters
+        if among:
+            turns = (turns[among.index(order.weakest(self.setup, among, lambda who: codecs[who].wounds(codes[who])))],)
+        for turn in turns:
+            members = turn.members
+            statuses, wounds = zip(*[codecs[who].unpack(codes[who]) for who in members], strict=True)
+            bands = [own[n] for who, n in zip(members, wounds, strict=True) if (own := fighters[who].wound_bands)]
+            yield turn, self.move(turn, round, *statuses, *bands)
+
+    def _move(self, turn: Turn, round: int, *known: int) -> Move:
+        """`known` is each member's status by its codec, and then the wound band of each who has those."""
+        given, fighters = iter(known), self.setup.fighters
+        statuses = tuple(
+            [tables.DOWN if who is None else self.codecs[who].statuses.values[next(given)] for who in turn.participants]
+        )
+        bands = [0 if who is None or not fighters[who].wound_bands else next(given) for who in turn.participants]
+        node = self.nodes.values[turn.node]
+        for _ in range(limits.TURN_STEPS):
+            if not isinstance(node, Reading):
+                return self._collapsed(node, turn.participants, statuses)
+            if node.source is Source.STATUS:
+                node = self.tables.read(node, statuses[node.role])
+            elif node.source is Source.WOUND_BAND:
+                node = self.tables.read(node, bands[node.role])
+            else:
+                node = self.tables.read(node, round)
+        raise limits.endless_turn()
+
+    def _collapse(self, node: Node, participants: Participants, statuses: tuple[int, ...]) -> Move:
+        shared = self.tables
+        roles = [(role, self.codecs[who].statuses) for role, who in enumerate(participants) if who is not None]
+        unchanged = [(0, numbering(statuses[role]), False, False) for role, numbering in roles]
+        places = {role: (place, numbering) for place, (role, numbering) in enumerate(roles) if statuses[role]}
+
+        def outcome(branch: Node) -> Outcome:
+            if not isinstance(branch, Apply):
+                return tuple(unchanged), self.nodes(branch)
+            effects = unchanged.copy()
+            for change in branch.changes:
+                if change.role in places:
+                    place, numbering = places[change.role]
+                    status = shared.updated(change.update, statuses[change.role])
+                    collapsed = status <= tables.DOWN_AND_DYING
+                    effects[place] = (
+                        change.wounds,
+                        0 if collapsed else numbering(status),
+                        collapsed,
+                        shared.dying[status],
+                    )
+            return tuple(effects), TURN_OVER if branch.then is END else self.nodes(shared.node(branch.then))
+
+        branches = shared.branches(node) if isinstance(node, Roll) else Weights.certain(node)
+        return Move(tuple([who for who in participants if who is not None]), branches.map(outcome))
+
+    def land(
+        self, moment: int, codes: Sequence[int], turn: Turn, move: Move
+    ) -> Iterator[tuple[int, int, tuple[int, ...], Sequence[Fall]]]:
+        """Each outcome of a move from one state: its weight, the next moment, everyone's codes, and who fell."""
+        landing, members, after = self._landing, move.members, list(codes)
+        quiet = self.after(moment, 0, 0, None)
+        for (effects, node), weight in move.outcomes.counts.items():
+            falls: tuple[Fall, ...] = ()
+            fell = bled = 0
+            for who, effect in zip(members, effects, strict=False):
+                after[who], fall, bleeds = landing(who, codes[who], effect)
+                if fall:
+                    falls += (fall,)
+                    fell |= 1 << who
+                bled |= bleeds
+            if fell or bled or node != TURN_OVER:
+                yield weight, self.after(moment, fell, bled, onward(turn, node)), tuple(after), falls
+            else:
+                yield weight, quiet, tuple(after), falls
+
+    def _land_one(self, who: int, code: int, effect: Effect) -> tuple[int, Fall | None, int]:
+        """A fighter's next code, its fall if it falls, and its bit if that was first blood."""
+        codec = self.codecs[who]
+        added, status, collapsed, dying = effect
+        wounds, falls = common.wounded(codec.wounds(code), added, codec.limit, collapsed)
+        bled = (added > 0 and self.setup.first_blood) << who
+        if falls:
+            return FALLEN, Fall(who, wounds, common.dies(wounds, codec.limit, dying)), bled
+        return codec.pack(status, wounds), None, bled
+
+    def _after(self, moment: int, fell: int, bled: int, turn: Turn | None) -> int:
+        """The next moment. `turn` is what is left of the present one, if anything."""
+        before = self.moments.values[moment].order
+        over = turn is None or bool(fell >> before.slot.who & 1)
+        following = before.after(self.setup, fell, bled, over)
+        return self.moments(Moment(following, None if over or following.ending else turn))
+
+
+def onward(turn: Turn, node: int) -> Turn | None:
+    """What is left of a turn that has come to this node."""
+    return None if node == TURN_OVER else Turn(node, turn.participants)

@@ -1,0 +1,39 @@
+"""A question from its arguments by name, as a sweep or a table's recipe gives them."""
+
+from collections.abc import Mapping
+from typing import Any, cast, get_type_hints
+
+from probcalc.errors import InputError, quoted, suggest
+from probcalc.files.definitions import Definitions
+from probcalc.questions.attack import AttackQuestion
+from probcalc.questions.fight import FightQuestion
+from probcalc.questions.odds import OddsQuestion
+from probcalc.questions.subject import Subject
+from probcalc.solve.method import Method
+from probcalc.systems.flags import declared
+from probcalc.systems.interface import Request
+from probcalc.systems.options import PoolOptions
+
+_POOL = {name: kind for name, (kind, _) in declared(PoolOptions).items()}
+_METHOD = get_type_hints(Method)
+_TEXT, _NAMES = str | None, tuple[str, ...] | None
+
+# Each kind of question's arguments, with the types that a file gives them.
+ARGUMENTS: dict[str, dict[str, Any]] = {
+    "odds": {"pool": _TEXT, "where": _TEXT, "given": _TEXT, **_POOL},
+    "attack": {"attacker": _TEXT, "target": _TEXT, "action": _TEXT},
+    "fight": {"heroes": _NAMES, "foes": _NAMES, "deaths": bool, "until": _TEXT, **_METHOD},
+}
+
+
+def question_of(kind: str, definitions: Definitions, arguments: Mapping[str, Any]) -> Subject:
+    for name in arguments.keys() - ARGUMENTS[kind].keys():
+        raise InputError(f"{quoted(name)} is not an argument of {kind}", suggest(name, ARGUMENTS[kind]))
+    if kind == "attack":
+        return AttackQuestion(definitions, **arguments)
+    if kind == "fight":
+        method = Method(**{name: value for name, value in arguments.items() if name in _METHOD})
+        return FightQuestion(definitions, method=method, **{n: v for n, v in arguments.items() if n not in _METHOD})
+    options = cast(PoolOptions, {name: value for name, value in arguments.items() if name in _POOL})
+    request = Request.of(arguments.get("pool"), options)
+    return OddsQuestion(definitions, request, arguments.get("where"), arguments.get("given"))

@@ -1,0 +1,78 @@
+"""From what a solver found to the answer that users get."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from probcalc.model.setup import DRAW, ENDLESS, FOES, HEROES
+from probcalc.probability import intervals
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.numbers import Estimated, Number, likely
+from probcalc.results import Combatant, CombatantEstimate, Fight, FightEstimate
+from probcalc.solve.choice import Solution
+from probcalc.systems.interface import PreparedFight
+
+if TYPE_CHECKING:
+    from probcalc.questions.fight import FightQuestion
+    from probcalc.solve.sampled.tally import Tally
+
+
+def fight_answer(question: "FightQuestion", prepared: PreparedFight, solution: Solution) -> Fight:
+    figures, tally, notes = solution
+
+    def dies(chance: Number, mortal: bool) -> Number | None:
+        return chance if mortal else Fraction(0) if question.deaths else None
+
+    return Fight(
+        system=question.definitions.system,
+        assumptions=FrozenMap(prepared.assumptions),
+        notes=(*prepared.notes, *notes),
+        method=figures.method,
+        states=figures.states,
+        heroes=figures.endings[HEROES],
+        foes=figures.endings[FOES],
+        draw=figures.endings[DRAW],
+        endless=figures.endings[ENDLESS],
+        any_hero_falls=figures.any_hero_falls,
+        rounds=figures.rounds,
+        by_round=FrozenMap((round, FrozenMap(odds)) for round, odds in figures.by_round.items()),
+        combatants=tuple(
+            Combatant(
+                name=fighter.name,
+                side=fighter.side,
+                falls=fate.falls,
+                dies=dies(fate.dies, fighter.mortal),
+                wounds=fate.wounds,
+                limit=fighter.limit,
+            )
+            for fighter, fate in zip(prepared.setup.fighters, figures.fates, strict=True)
+        ),
+        estimate=_estimate(question, tally) if tally else None,
+        _space=question.space,
+    )
+
+
+def _estimate(question: "FightQuestion", tally: "Tally") -> FightEstimate:
+    figures = tally.figures
+    mean, variance = figures.rounds.mean, figures.rounds.variance
+    return FightEstimate(
+        trials=tally.trials,
+        seed=question.method.chosen_seed,
+        confidence=intervals.CONFIDENCE,
+        heroes=tally.ending(HEROES),
+        foes=tally.ending(FOES),
+        draw=tally.ending(DRAW),
+        endless=tally.ending(ENDLESS),
+        unfinished=intervals.share(tally.count(None), tally.trials),
+        any_hero_falls=likely(figures.any_hero_falls),
+        mean_rounds=mean.estimate if isinstance(mean, Estimated) else None,
+        variance_of_rounds=None if variance is None else float(variance),
+        combatants=tuple(
+            CombatantEstimate(
+                name=fighter.name,
+                falls=likely(fate.falls),
+                dies=likely(fate.dies) if question.deaths else None,
+                mean_wounds=likely(fate.wounds.mean or Fraction(0)),
+            )
+            for fighter, fate in zip(tally.setup.fighters, figures.fates, strict=True)
+        ),
+    )

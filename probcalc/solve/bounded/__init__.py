@@ -1,0 +1,1 @@
+"""Solve a fight in floating point, with a proven bound. `docs/mathematics.md` has the proof."""

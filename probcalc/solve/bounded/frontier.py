@@ -1,0 +1,243 @@
+"""One pass of the bounded method: push probability through a fight in arrays, dropping rare states.
+
+Every mass here is a sum of some of the paths to its state, so but for rounding it is a lower bound.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.model.initiative import starts
+from probcalc.model.setup import ENDINGS, ENDLESS
+from probcalc.model.stalemate import Stalemates
+from probcalc.model.states import FALLEN, Choices, StateSpace, Turn
+from probcalc.probability.arrays import Floats, Ints
+from probcalc.probability.numbering import Numbering
+from probcalc.probability.sparse import Product, compact, compact_rows
+from probcalc.solve.bounded.matrices import Matrices
+
+# A state is a row: each fighter's code, then the moment, then zeros up to a whole number of words.
+Batch = tuple[Ints, Floats]
+_NEXT_ROUND, _ENDED = 0, -1  # where a state goes, if not to a number of turns left in this round
+_HELD_SHARE = 20  # at most one part in this of the budget is held at once
+_STALEMATE_STATES = 100_000
+
+
+@dataclass
+class Tally:
+    """The mass that one pass followed to the end."""
+
+    stands: list[Floats]  # by fighter and wounds
+    falls: list[Floats]  # by fighter, wounds and whether it died
+    hero_falls: float = 0.0
+    ended: list[dict[str, float]] = field(default_factory=list)  # by round and ending
+    begun: list[float] = field(default_factory=list)  # by round, and one more for what was left
+    visited: int = 0
+    held: int = 0  # the most states at once
+    roundings: int = 1  # on the way to any mass
+    longest_sum: int = 0  # roundings in adding up masses afterwards
+    sums: int = 0
+    cut_short: bool = False  # by the budget or the limit on rounds
+
+    @property
+    def resolved(self) -> float:
+        return sum(sum(round.values()) for round in self.ended)
+
+
+class Frontier:
+    def __init__(self, space: StateSpace, call: Call) -> None:
+        self.space, self.call = space, call
+        self.matrices, self.stalemates = Matrices(space), Stalemates(space)
+        self.size = len(space.codecs)
+        self.choices: Numbering[Choices] = Numbering()
+        self.choices_of: dict[tuple[int, int], int] = {}  # by moment and round
+        self.waiting: dict[int, list[Batch]] = {}  # by the turns left in the round
+        first = starts(space.setup).map(space.begin)
+        cells = np.zeros((len(first.counts), (self.size // 4 + 1) * 4), dtype=np.uint32)
+        cells[:, : self.size + 1] = [(*codes, moment) for moment, codes in first.counts]
+        self.start = cells, np.array([weight / first.total for weight in first.counts.values()])
+
+    def run(self, floor: float, enough: float, budget: int, most_rounds: int = limits.ROUNDS) -> Tally:
+        """Drop states below `floor`, and stop once less than `enough` is still fighting."""
+        self.tally = tally = Tally(
+            stands=[np.zeros(codec.limit + 1) for codec in self.space.codecs],
+            falls=[np.zeros((codec.limit + 1, 2)) for codec in self.space.codecs],
+        )
+        self.floor = floor
+        live: list[Batch] = [self.start]
+        steady = self.space.setup.steady_round
+        next_search = steady + 1
+        for round in range(1, most_rounds + 2):
+            tally.begun.append(sum(float(mass.sum()) for _, mass in live))
+            self._summed(sum(len(mass) for _, mass in live))
+            tally.cut_short = round > most_rounds or tally.visited > budget
+            if tally.begun[-1] < enough or tally.cut_short:
+                break
+            quiet = round >= next_search and not any(tally.ended[-1].values())
+            tally.ended.append(dict.fromkeys(ENDINGS, 0.0))
+            if quiet:
+                if self._ends_in_stalemate(live):
+                    continue
+                next_search = round + 1 + round // 2  # A search that fails can be slow.
+            self.waiting = {_NEXT_ROUND: []}
+            waiting = self.waiting
+            while live:
+                batch = live.pop()
+                moments, places = compact(batch[0][:, self.size])
+                left = [self.space.moments.values[moment].order.turns_left for moment in moments.tolist()]
+                self._send(batch, np.array(left), places)
+            moves_left = limits.TURN_STEPS * 2 * self.size
+            while (turns := max(waiting)) != _NEXT_ROUND:
+                if not (moves_left := moves_left - 1):
+                    raise limits.endless_turn()
+                # As the budget runs down the frontier narrows, so the likeliest paths still reach their end.
+                self.most = max(16, min(budget // _HELD_SHARE, (budget - tally.visited) // 6))
+                self._thin(self.most)
+                self.floor = floor
+                if batches := waiting.pop(turns):
+                    self._play(batches, round)
+            live = waiting[_NEXT_ROUND]
+        return tally
+
+    def _play(self, batches: list[Batch], round: int) -> None:
+        """Play the next move of these states."""
+        tally, count = self.tally, sum(len(mass) for _, mass in batches)
+        tally.visited += count
+        tally.held = max(tally.held, count + self.held)
+        self.call.report(f"Round {round}: {count + self.held:,} states", 1 - tally.begun[-1])
+        round = min(round, self.space.setup.steady_round)
+        tally.roundings += 2 + max(self._move(*part, round) for part in self._by_turn(batches, round))
+
+    @property
+    def held(self) -> int:
+        return sum(len(mass) for batches in self.waiting.values() for _, mass in batches)
+
+    def _thin(self, most: int) -> None:
+        """Past `most` waiting states, keep only the likeliest, and raise the floor to match."""
+        if self.held > most:
+            masses = np.concatenate([mass for batches in self.waiting.values() for _, mass in batches])
+            masses.partition(-self.most - 1)
+            self.floor = max(self.floor, float(masses[-self.most - 1]))
+            for batches in self.waiting.values():
+                for i, (cells, mass) in enumerate(batches):
+                    kept = np.flatnonzero(mass > self.floor)
+                    batches[i] = cells.take(kept, axis=0), mass.take(kept)
+                batches[:] = [batch for batch in batches if len(batch[1])]
+
+    def _ends_in_stalemate(self, live: list[Batch]) -> bool:
+        """If none of these states can ever end, tally them all as endless."""
+        if sum(len(mass) for _, mass in live) > _STALEMATE_STATES:
+            return False
+        lasting = []
+        for row in (row for cells, _ in live for row in cells):
+            *codes, moment = row[: self.size + 1].tolist()
+            if (wounds := self.stalemates.settled((moment, tuple(codes)))) is None:
+                return False
+            lasting.append(wounds)
+        self._end(*_joined(live), ENDLESS, np.array(lasting))
+        return True
+
+    def _by_turn(self, batches: list[Batch], round: int) -> Iterator[tuple[Turn, Ints, Floats]]:
+        """Split states by the turn that they play next. The caller may modify the arrays of states."""
+        cells, mass = _joined(batches)
+        moments, places = compact(cells[:, self.size])
+        for moment in moments.tolist():
+            if (moment, round) not in self.choices_of:
+                self.choices_of[moment, round] = self.choices(self.space.choices(moment, round))
+        numbers = np.array([self.choices_of[moment, round] for moment in moments.tolist()])
+        for number, (part, share) in _split((cells, mass), numbers, places):
+            turns, among = self.choices.values[number]
+            if among:
+                codecs = self.space.codecs
+                health = [codecs[who].limit - codecs[who].wounds(part[:, who]) for who in among]
+                for index, batch in _split((part, share), np.arange(len(turns)), np.argmin(health, axis=0)):
+                    yield turns[index], *batch
+            elif len(turns) == 1:
+                yield turns[0], part, share
+            else:
+                for turn in turns:
+                    yield turn, part.copy(), share / len(turns)
+
+    def _move(self, turn: Turn, cells: Ints, mass: Floats, round: int) -> int:
+        """Play one turn's next move. Returns the most roundings that any mass went through."""
+        space, members = self.space, turn.members
+        codes, rows = compact_rows([cells[:, who] for who in members])
+        matrix = self.matrices.matrix(turn, round, codes, self.floor)
+        if matrix.falls:
+            entering = np.repeat(np.bincount(rows, mass), np.diff(matrix.step.starts)) * matrix.step.chances
+            reached = np.bincount(matrix.step.columns, entering, minlength=matrix.step.width)
+            for who, columns, wounds, dies in matrix.falls:
+                falls = self.tally.falls[who]
+                falls += np.bincount(wounds * 2 + dies, reached[columns], falls.size).reshape(falls.shape)
+            self._summed(len(mass) + 2 * len(entering) + 2)
+        for who in members:
+            cells[:, who] = FALLEN
+        product = Product(cells, rows, mass, matrix.step)
+        for made, columns, share in product.results(lambda: self.floor):
+            (moments, events), places = compact_rows([made[:, self.size], matrix.events.take(columns)])
+            afters = [
+                space.after(moment, *matrix.meanings[event])
+                for moment, event in zip(moments.tolist(), events.tolist(), strict=True)
+            ]
+            known = space.moments.values
+            kind = np.uint16 if max(len(known), *(codec.size for codec in space.codecs)) < 1 << 16 else np.uint32
+            made = made.astype(kind, copy=False)
+            for who, after in zip(members, matrix.codes, strict=True):
+                made[:, who] = after.astype(kind).take(columns)
+            made[:, self.size] = np.array(afters, dtype=kind).take(places)
+            orders = [(moment, known[moment].order) for moment in afters]
+            goes = [_NEXT_ROUND if order.opens_round else order.turns_left or _ENDED - at for at, order in orders]
+            self._send((made, share), np.array(goes), places)
+            if len(share) > 4096:
+                self._thin(self.most * 3 // 2)
+        return product.roundings
+
+    def _send(self, batch: Batch, goes: Ints, places: Ints) -> None:
+        for where, part in _split(batch, goes, places):
+            if where > _ENDED:
+                self.waiting.setdefault(where, []).append(part)
+            else:
+                self._end(*part, str(self.space.moments.values[_ENDED - where].order.ending))
+
+    def _end(self, cells: Ints, mass: Floats, ending: str, lasting: Ints | None = None) -> None:
+        """`lasting` holds the wounds that count in an endless fight, by state and fighter."""
+        tally = self.tally
+        tally.ended[-1][ending] += float(mass.sum())
+        hero_down = np.zeros(len(mass), dtype=bool)
+        for who, codec in enumerate(self.space.codecs):
+            down = cells[:, who] == FALLEN
+            if not down.all():
+                wounds = codec.wounds(cells[:, who]) if lasting is None else lasting[:, who]
+                tally.stands[who] += np.bincount(wounds, np.where(down, 0.0, mass), codec.limit + 1)
+            if self.space.setup.heroes >> who & 1:
+                hero_down |= down
+        tally.hero_falls += float(mass[hero_down].sum())
+        self._summed(len(mass))
+
+    def _summed(self, terms: int) -> None:
+        self.tally.longest_sum = max(self.tally.longest_sum, terms)
+        self.tally.sums += 1
+
+
+def _joined(batches: list[Batch]) -> Batch:
+    """Empty `batches` into one."""
+    cells, masses = zip(*batches, strict=True)
+    batches.clear()
+    return np.concatenate(cells), np.concatenate(masses)
+
+
+def _split(batch: Batch, labels: Ints, places: Ints) -> Iterator[tuple[int, Batch]]:
+    """Group states by their label, which is `labels[places[i]]` for state i."""
+    distinct, numbers = np.unique(labels, return_inverse=True)
+    if len(distinct) == 1:
+        yield int(distinct[0]), batch
+        return
+    keys = numbers.astype(np.min_scalar_type(len(distinct))).take(places)
+    order = np.argsort(keys, kind="stable")
+    ends = np.cumsum(np.bincount(keys, minlength=len(distinct)))
+    for label, picked in zip(distinct.tolist(), np.split(order, ends[:-1]), strict=True):
+        if len(picked):
+            yield label, (batch[0].take(picked, axis=0), batch[1].take(picked))

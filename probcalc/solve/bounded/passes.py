@@ -1,0 +1,108 @@
+"""Run passes at lower and lower floors, until the bound is tight enough or plainly cannot be."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.model.states import StateSpace
+from probcalc.probability.distribution import TAIL_PARTS
+from probcalc.solve.bounded.frontier import Frontier
+from probcalc.solve.bounded.proof import Proof, figures
+from probcalc.solve.figures import Figures
+
+_MOST_PASSES = 10
+_LONG = 200  # rounds
+_CHEAP = 500_000  # states visited
+_FIRST_FLOOR = 1e-6
+_LOWEST_FLOOR = 1e-30  # far above underflow, even times the rarest outcome that is played
+
+
+class _Pass(NamedTuple):
+    floor: float
+    unknown: float
+    visited: int
+
+
+def passes(
+    space: StateSpace, call: Call, tolerance: float, worth: float, budget: int, if_long: Callable[[], Figures | None]
+) -> Iterator[Figures]:
+    """Aim for `tolerance` on each ending, and yield what each pass proves, if that is the best so far.
+
+    It gives up once even an error of `worth` is out of reach. A long fight is slow to follow round by round, so
+    for one of those `if_long` gets a chance to answer.
+    """
+    frontier = Frontier(space, call)
+    enough = min(tolerance / 50, 0.1 / TAIL_PARTS)
+    goal = 2 * tolerance  # The answer is the middle of its interval.
+    floor = max(min(_FIRST_FLOOR, tolerance / 10), _LOWEST_FLOOR)
+    done: list[_Pass] = []
+    while True:
+        try:
+            tally = frontier.run(floor, enough, budget, limits.ROUNDS if done else _LONG)
+            if not done and len(tally.ended) == _LONG:
+                if found := if_long():
+                    yield found
+                    return
+                tally = frontier.run(floor, enough, budget)
+        except MemoryError:
+            if not done:
+                raise
+            return  # What an earlier pass proved still holds.
+        proof = Proof(tally)
+        if all(proof.unknown < earlier.unknown for earlier in done):
+            yield figures(tally)
+        done.append(_Pass(floor, proof.unknown, tally.visited))
+        stuck = tally.cut_short or len(done) > _MOST_PASSES or proof.slack > goal / 4 or floor <= _LOWEST_FLOOR
+        if proof.widest <= goal or stuck or _out_of_reach(done, 2 * worth, budget):
+            return
+        lower = _next_floor(done, goal, budget)
+        if lower is None:
+            return
+        floor = max(lower, _LOWEST_FLOOR)
+
+
+def _out_of_reach(done: Sequence[_Pass], goal: float, budget: int) -> bool:
+    """Whether the last two passes show that the goal needs more than the budget, even on a hopeful view.
+
+    On a normal scale for the unknown mass, the logarithm of the work rises in a nearly straight line.
+    """
+    if len(done) < 2 or done[-1].visited < 10 * _CHEAP or done[-1].unknown <= goal:
+        return False
+    before, now, wanted = (NormalDist().inv_cdf(min(p, 0.999)) for p in (done[-2].unknown, done[-1].unknown, goal))
+    if now >= before:
+        return done[-1].visited * 15 > budget
+    slope = math.log(done[-1].visited / done[-2].visited) / (before - now)
+    # The line flattens as it goes, and most of all once the bulk of the states is in hand.
+    slope *= 0.65 if done[-1].unknown > 0.1 else 0.35
+    return math.log(done[-1].visited) + slope * (now - wanted) > math.log(1.3 * budget)
+
+
+def _next_floor(done: Sequence[_Pass], goal: float, budget: int) -> float | None:
+    """The next floor to try, or None if the budget allows no useful one.
+
+    The mass dropped and the work done each follow a rough power of the floor, so cheap passes predict them.
+    A wrong guess costs time, never soundness.
+    """
+    floor, unknown, visited = done[-1]
+    gain, growth = 0.8, 0.24 + 0.7 * unknown
+    if len(done) > 1:
+        before, was_unknown, had_visited = done[-2]
+        apart = math.log(before / floor)
+        if was_unknown < 0.2:
+            gain = min(1.0, max(0.3, math.log(was_unknown / unknown) / apart))
+        # Growth slows as the floor falls, so the last measure of it is an upper limit.
+        growth = min(growth, max(0.05, math.log(visited / had_visited) / apart))
+    needed = max(math.log(unknown / (0.9 * goal)) / gain, 0.2)
+    if visited * math.exp(min(growth * (needed + 4), 20)) < _CHEAP:
+        needed += 4  # It costs little, and leaves fewer last digits in doubt.
+    affordable = math.log(0.9 * budget / visited) / growth
+    if affordable < min(needed, 1.0):
+        return None
+    step = min(needed, affordable)
+    # While much is unknown the guess is poor, so first make a pass at a fraction of the cost.
+    if step > 5 and (unknown > 0.2 or affordable < needed):
+        step = min(step - 3, 4.6)
+    return floor * math.exp(-step)

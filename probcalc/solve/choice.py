@@ -1,0 +1,183 @@
+"""Choose how to work a fight out: exactly if that is quick, with a proof if one is in reach, or else by estimate.
+
+Every choice here goes by size and never by the clock, so a question always gets the same answer.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.errors import LimitError
+from probcalc.model.setup import HEROES, FightSetup
+from probcalc.model.states import StateSpace
+from probcalc.model.tables import Tables
+from probcalc.solve.exact.solve import solve_exactly
+from probcalc.solve.figures import Figures, combined
+from probcalc.solve.method import PRECISION, TOLERANCE, Method
+
+if TYPE_CHECKING:
+    from probcalc.solve.sampled.fights import Fights
+    from probcalc.solve.sampled.sample import Pilot
+    from probcalc.solve.sampled.tally import Tally
+
+# A pilot's spread, past which: the exact method is not quick; a proof is slow; the usual budget proves nothing.
+_TOO_MANY_TO_LIST = 10_000
+_SLOW_PROOF = 8_000
+_NO_PROOF = 250_000
+_SMALL_BUDGET = 2_000_000  # states; so few are worth visiting for whatever they prove
+_USEFUL = 0.02  # an error that is still worth proving, for whoever can use nothing else
+
+
+class Needs(NamedTuple):
+    """What the asker will do with the answer."""
+
+    list_rounds: bool = True
+    proof_only: bool = False  # it can use any bound, and no estimate
+    # Given each block of sampled fights, to compare them with another question's. Both then need as many trials.
+    paired: "Callable[[Fights], None] | None" = None
+
+
+class Solution(NamedTuple):
+    figures: Figures
+    tally: "Tally | None" = None  # of the sampled fights, if any figure comes from them
+    notes: tuple[str, ...] = ()
+
+
+class Solving:
+    def __init__(self, setup: FightSetup, method: Method, needs: Needs, call: Call) -> None:
+        self.setup, self.method, self.needs, self.call = setup, method, needs, call
+        self.space = StateSpace(setup, Tables.of(setup.policy, call))
+        self.seed = method.chosen_seed
+        self.tolerance, self.budget = method.tolerance or TOLERANCE, method.budget or limits.BUDGET
+        self.tally: Tally | None = None
+        self.proof: Figures | None = None
+        self.notes: list[str] = []
+        self.estimated = False
+
+    def so_far(self) -> Solution | None:
+        """The best that is known now."""
+        if self.tally is None:
+            return None if self.proof is None else Solution(self.proof)
+        sampled = self.tally.figures
+        return Solution(combined(self.proof, sampled) if self.proof else sampled, self.tally, tuple(self.notes))
+
+    def solve(self) -> Solution:
+        if self.method.exact:
+            return Solution(self._exactly())
+        if not self.method.estimate:
+            # A duel is seldom too large for a proof, and is spared the pilot where it can be.
+            duel = len(self.setup.fighters) == 2
+            if self.method.tolerance is None and (duel or self.pilot.spread < _TOO_MANY_TO_LIST) and self._quick:
+                return Solution(self._quick)
+            if (duel and self.method.tolerance) or self._proof_is_in_reach():
+                self._prove()
+                if self.proof and self.proof.error <= self.tolerance:
+                    return Solution(self.proof)
+            if self.method.tolerance is not None:
+                return self._instead_of_tolerance()
+            if self.needs.proof_only:
+                return Solution(self.proof or self.pilot.tally.figures)
+            if self.proof:
+                self.notes.append(f"A proof to {TOLERANCE:g} was out of reach. To try for one, {self._cure()}.")
+        self._estimate()
+        solution = self.so_far()
+        assert solution is not None
+        return solution
+
+    def _exactly(self) -> Figures:
+        try:
+            return solve_exactly(self.space, self.call, list_rounds=self.needs.list_rounds)
+        except LimitError as error:
+            cure = f"{error.cure}, or leave out --exact"
+            raise LimitError(error.problem, cure, error.place, "--exact cannot be met") from None
+
+    @cached_property
+    def _quick(self) -> Figures | None:
+        try:
+            return solve_exactly(self.space, self.call, only_if_quick=True, list_rounds=self.needs.list_rounds)
+        except LimitError:
+            return None
+
+    @cached_property
+    def pilot(self) -> "Pilot":
+        from probcalc.solve.sampled.sample import Pilot
+
+        pilot = Pilot(self.setup, self.call.part("Trying the fight"), self.seed)
+        self.tally = self.tally or pilot.tally
+        return pilot
+
+    def _proof_is_in_reach(self) -> bool:
+        if self.pilot.outlasts_the_limit:
+            return False
+        if self.budget <= _SMALL_BUDGET or self.tolerance > TOLERANCE:
+            return True
+        most = _NO_PROOF * (10 if self.needs.proof_only else 1)
+        return self.pilot.spread < most * max(1, self.budget / limits.BUDGET)
+
+    def _prove(self) -> None:
+        wants_estimate = self.method.tolerance is None and not self.needs.proof_only
+        if wants_estimate and self.pilot.spread > _SLOW_PROOF:
+            self._estimate()
+        try:
+            for proof in self._passes(self.call.part(f"{self._headline()}Proving")):
+                self.proof = proof
+        except LimitError:  # The fight has too many ways to begin.
+            self.proof = None
+
+    def _passes(self, call: Call) -> Iterator[Figures]:
+        from probcalc.solve.bounded.passes import passes
+
+        worth = max(_USEFUL * self.needs.proof_only, self.tolerance)
+        return passes(self.space, call, self.tolerance, worth, self.budget, if_long=lambda: self._quick)
+
+    def _instead_of_tolerance(self) -> Solution:
+        if self._quick:
+            return Solution(self._quick)
+        reached = f"the error reached is {self.proof.error:.2g}" if self.proof else "the fight is too large or too long"
+        cure = f"allow a larger one, or leave it out for an estimate, or {self._cure()}"
+        raise LimitError(reached, cure, context=f"--tolerance {self.tolerance:g} cannot be met")
+
+    def _cure(self) -> str:
+        if self.pilot.outlasts_the_limit or (self.proof and len(self.proof.rounds.exactly) >= limits.ROUNDS):
+            return f"use --exact, as the fight can outlast the limit of {limits.ROUNDS:,} rounds"
+        return f"give a --budget above {self.budget}"
+
+    def _headline(self) -> str:
+        if self.tally is None:
+            return ""
+        heroes = self.tally.ending(HEROES)
+        return f"Heroes win ~{heroes.value:.1%} ({heroes.low:.1%} to {heroes.high:.1%}). "
+
+    def _estimate(self) -> None:
+        from probcalc.solve.sampled.sample import FEWEST_TRIALS, played
+        from probcalc.solve.sampled.tally import Tally
+
+        if self.estimated:
+            return
+        self.estimated = True
+        precision = self.method.precision or PRECISION
+        trials = wanted = self.pilot.trials(precision, any_chance=self.needs.paired is not None)
+        if self.method.precision is None:
+            trials = min(wanted, max(FEWEST_TRIALS, int(limits.ESTIMATE_TURNS / self.pilot.work)))
+        elif trials * self.pilot.work > limits.PRECISION_TURNS:
+            problem = f"{precision} takes more than the limit of {limits.PRECISION_TURNS:,} simulated turns"
+            raise LimitError(problem, "ask for less", "--precision")
+        tally = Tally(self.setup)
+        for fights in played(self.setup, self.call.part(f"{self._headline()}Simulating"), self.seed, range(trials)):
+            # A copy, so that an interrupt never finds a block half counted.
+            self.tally = tally = tally.plus(fights)
+            if self.needs.paired:
+                self.needs.paired(fights)
+        if unfinished := tally.count(None):
+            self.notes.append(
+                f"{unfinished:,} of {trials:,} simulated fights were still going after {limits.ROUNDS:,} rounds. "
+                "They could end any way, so they widen the intervals, and the mean of rounds is too low. "
+                "--exact has no limit on rounds."
+            )
+        elif trials < wanted:
+            self.notes.append(
+                f"This fight is long, so it was simulated {trials:,} times and its intervals are wider than usual. "
+                f"--precision {PRECISION} would take about {wanted / trials:.1f} times as long."
+            )

@@ -1,0 +1,1 @@
+"""List every state of a fight, and solve the chain in fractions."""

@@ -1,0 +1,104 @@
+"""List every state of a fight as a Markov chain. A state of the chain is the start of a turn."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.model.initiative import starts
+from probcalc.model.states import FALLEN, StateSpace
+from probcalc.probability.chain import Chain, Row
+from probcalc.probability.numbering import Numbering
+
+HERO_FALLS = "a hero falls"
+
+# The round (up to the steady one), the moment, and each fighter's code.
+State = tuple[int, int, tuple[int, ...]]
+
+
+class Stands(NamedTuple):
+    who: int
+    wounds: int
+
+
+@dataclass(frozen=True)
+class Explored:
+    """Events are endings, `HERO_FALLS`, each `Fall`, and `Stands` for those left standing at the end."""
+
+    chain: Chain
+    states: Sequence[State]
+
+
+def final_events(space: StateSpace, codes: Sequence[int], wounds: Sequence[int] = ()) -> Iterator[Hashable]:
+    """`wounds`, if given, count in place of those in the codes."""
+    for who, code in enumerate(codes):
+        if code != FALLEN:
+            yield Stands(who, wounds[who] if wounds else space.codecs[who].wounds(code))
+    if FALLEN in codes[: space.setup.heroes.bit_count()]:
+        yield HERO_FALLS
+
+
+def explore(space: StateSpace, call: Call, most_steps: int = limits.EXACT_STEPS) -> Explored:
+    """Search breadth first from the start, which is state 0 and rolls initiative."""
+    number: Numbering[State] = Numbering((0, -1, ()))
+    first = starts(space.setup).map(lambda start: number((1, *space.begin(start))))
+    rows = [Row(first.total, first.counts, {})]
+    steps = 0
+    while len(rows) < len(number.values):
+        rows.append(_row(space, number, number.values[len(rows)]))
+        steps += len(rows[-1].steps) + 1
+        if len(rows) % 256 == 0 or steps > most_steps:
+            cure = "make the fight smaller"
+            limits.enforce(len(number.values), limits.EXACT_STATES, "states in the fight", cure)
+            limits.enforce(steps, most_steps, "steps between the states of the fight", cure)
+            call.report(f"Listing states: {len(rows):,}")
+    orders = [space.moments.values[moment].order for _, moment, _ in number.values[1:]]
+    opens, left = [False, *(o.opens_round for o in orders)], [0, *(o.turns_left for o in orders)]
+    return Explored(Chain(rows, opens, left), number.values)
+
+
+def _row(space: StateSpace, number: Numbering[State], state: State, depth: int = 0) -> Row:
+    """The rest of a turn, from its start or from part way through it."""
+    if depth > limits.TURN_STEPS:
+        raise limits.endless_turn()
+    round, moment, codes = state
+    next_round = min(round + 1, space.setup.steady_round)
+    moments = space.moments.values
+    moves = list(space.moves(round, moment, codes))
+    each = math.lcm(*[move.outcomes.total for _, move in moves])
+    steps: dict[int, int] = {}
+    events: dict[Hashable, int] = {}
+    unfinished: dict[State, int] = {}
+    for turn, move in moves:
+        scale = each // move.outcomes.total
+        for weight, later, after, falls in space.land(moment, codes, turn, move):
+            weight *= scale
+            order, rest = moments[later]
+            set_off: Sequence[Hashable] = falls
+            if order.ending:
+                set_off = [*falls, order.ending, *final_events(space, after)]
+            elif rest:
+                unfinished[round, later, after] = unfinished.get((round, later, after), 0) + weight
+            else:
+                target = number((next_round if order.opens_round else round, later, after))
+                steps[target] = steps.get(target, 0) + weight
+            for event in set_off:
+                events[event] = events.get(event, 0) + weight
+    row = Row(each * len(moves), steps, events)
+    if not unfinished:
+        return row
+    return _spliced(row, [(weight, _row(space, number, rest, depth + 1)) for rest, weight in unfinished.items()])
+
+
+def _spliced(row: Row, rests: Sequence[tuple[int, Row]]) -> Row:
+    """A row, with the weight that it leaves part way through a turn carried on by other rows."""
+    scale = math.lcm(*(rest.total for _, rest in rests))
+    steps: Counter[int] = Counter()
+    events: Counter[Hashable] = Counter()
+    for factor, part in [(scale, row), *((weight * scale // rest.total, rest) for weight, rest in rests)]:
+        steps.update({target: weight * factor for target, weight in part.steps.items()})
+        events.update({event: weight * factor for event, weight in part.events.items()})
+    return Row(row.total * scale, steps, events)

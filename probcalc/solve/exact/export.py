@@ -1,0 +1,126 @@
+"""A fight's chain for other tools: networkx, Graphviz, GraphML, Storm and PRISM."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import networkx as nx
+
+from probcalc.call import Call
+from probcalc.errors import InputError
+from probcalc.model.setup import DRAW, FOES, HEROES
+from probcalc.model.states import StateSpace
+from probcalc.probability.numbers import digits
+from probcalc.solve.exact.explore import Explored, State, explore
+
+_ENDS = (HEROES, FOES, DRAW)
+_END_NAMES = ("heroes win", "foes win", "draw")
+
+
+def _edges(explored: Explored, state: int) -> Iterator[tuple[int, Fraction]]:
+    """The endings are three more states, after all the others."""
+    total, steps, events = explored.chain.rows[state]
+    ends = {len(explored.states) + i: events[ending] for i, ending in enumerate(_ENDS) if ending in events}
+    return ((target, Fraction(weight, total)) for target, weight in {**steps, **ends}.items())
+
+
+def _name(space: StateSpace, state: State) -> str:
+    round, moment, codes = state
+    order, fighters, steady = space.moments.values[moment].order, space.setup.fighters, space.setup.steady_round
+    names = [fighters[who].name + (f" at {band}" if band else "") for who, band in order.slots]
+    names[order.position] = f"[{names[order.position]}]"
+    if not order.position and not order.opens_round:
+        names.insert(0, "...")  # The one who opened the round has fallen.
+    when = "" if steady == 1 else f"round {round}{'+' * (round == steady)}: "
+    parts = [when + " > ".join(names)]
+    for who, (fighter, code) in enumerate(zip(fighters, codes, strict=True)):
+        details = ["down"]
+        if (status := space.status(who, code)) is not None:
+            details = [f"wounds {space.codecs[who].wounds(code)}/{fighter.limit}", *status.describe()]
+        parts.append(f"{fighter.name}: {', '.join(details)}")
+    return " | ".join(parts)
+
+
+def graph(space: StateSpace, call: Call) -> "nx.DiGraph[str]":
+    """Nodes have `opens_round`, and the last three have `ending`. Edges have `probability`."""
+    explored = explore(space, call)
+    names = ["start", *(_name(space, state) for state in explored.states[1:]), *_END_NAMES]
+    result: nx.DiGraph[str] = nx.DiGraph()
+    for name, opens in zip(names, explored.chain.opens, strict=False):
+        result.add_node(name, opens_round=opens)
+    for name, ending in zip(_END_NAMES, _ENDS, strict=True):
+        result.add_node(name, opens_round=False, ending=ending)
+    for state in range(len(explored.states)):
+        for target, chance in _edges(explored, state):
+            result.add_edge(names[state], names[target], probability=chance)
+    return result
+
+
+def _graphml(space: StateSpace, call: Call) -> Iterator[str]:
+    result = graph(space, call)
+    for _, _, data in result.edges(data=True):
+        data.update(exact=digits(data["probability"]), probability=float(data["probability"]))
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield from nx.generate_graphml(result, named_key_ids=True)
+
+
+def _dot(space: StateSpace, call: Call) -> Iterator[str]:
+    result = graph(space, call)
+    numbers = {name: number for number, name in enumerate(result)}
+    yield "digraph fight {"
+    yield "  node [shape=box];"
+    for name, data in result.nodes(data=True):
+        label = name.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace(" | ", "\\n")
+        yield f'  {numbers[name]} [label="{label}"{", shape=doubleoctagon" if "ending" in data else ""}];'
+    for source, target, chance in result.edges(data="probability"):
+        yield f'  {numbers[source]} -> {numbers[target]} [label="{float(chance):.3g}", exact="{digits(chance)}"];'
+    yield "}"
+
+
+def _prism(space: StateSpace, call: Call) -> Iterator[str]:
+    explored = explore(space, call)
+    size = len(explored.states)
+    yield '// Ask P=? [F "heroes"] for the win odds, and R{"rounds"}=? [F "over"] for the mean length.'
+    yield "dtmc"
+    yield "module fight"
+    yield f"  s : [0..{size + len(_ENDS) - 1}] init 0;"
+    for state in range(size):
+        # PRISM's integers have 32 bits. Storm's exact mode reads these decimals as they stand.
+        updates = (
+            f"{digits(chance).replace('/', '.0/')}.0 : (s'={target})" for target, chance in _edges(explored, state)
+        )
+        yield f"  [{'round' if explored.chain.opens[state] else ''}] s={state} -> {' + '.join(updates)};"
+    yield f"  [] s>={size} -> true;"
+    yield "endmodule"
+    for number, ending in enumerate(_ENDS, size):
+        yield f'label "{ending}" = s={number};'
+    yield f'label "over" = s>={size};'
+    yield 'rewards "rounds"'
+    yield "  [round] true : 1;"
+    yield "endrewards"
+
+
+def _drn(space: StateSpace, call: Call) -> Iterator[str]:
+    """Storm's own list of states, which it loads far faster than a PRISM model of many commands."""
+    explored = explore(space, call)
+    size = len(explored.states)
+    yield from ("@type: DTMC", "@value_type: rational", "@parameters", "", "@reward_models", "rounds")
+    yield from ("@nr_states", str(size + len(_ENDS)), "@nr_choices", str(size + len(_ENDS)), "@model")
+    for state, opens in enumerate(explored.chain.opens):
+        yield f"state {state} [{int(opens)}]{' init' * (state == 0)}\n\taction 0"
+        yield from (f"\t\t{target} : {digits(chance)}" for target, chance in sorted(_edges(explored, state)))
+    for state, ending in enumerate(_ENDS, size):
+        yield f"state {state} [0] {ending} over\n\taction 0\n\t\t{state} : 1"
+
+
+_FORMATS = {"drn": _drn, "dot": _dot, "gv": _dot, "graphml": _graphml, "prism": _prism, "pm": _prism}
+
+
+def exporter(path: str) -> Callable[[StateSpace, Call], Iterator[str]]:
+    suffix = path.rpartition(".")[2].lower()
+    if suffix not in _FORMATS:
+        raise InputError("cannot tell the format", "end the name with .dot, .graphml, .prism or .drn", path)
+    return _FORMATS[suffix]
+
+
+def exported(space: StateSpace, call: Call, path: str) -> str:
+    return "".join(line + "\n" for line in exporter(path)(space, call))

@@ -1,0 +1,131 @@
+"""Play one fight at a time with real faces.
+
+It runs the rules' steps directly, and reads no table and no computed distribution, so it checks the solvers.
+Only the question whether a long fight can ever end is put to the tables.
+"""
+
+from functools import lru_cache, partial
+from random import Random
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.model import common, order, tables
+from probcalc.model.initiative import roll_start
+from probcalc.model.order import TurnOrder
+from probcalc.model.setup import ENDLESS
+from probcalc.model.stalemate import Stalemates
+from probcalc.model.states import Moment, StateSpace
+from probcalc.model.steps import Apply, Choose, Decide, Forced, Roll, Snapshot, Status, Step
+
+_REMEMBERED = 50_000
+_PATIENCE = 16  # After this many rounds, and each multiple of it, ask whether the fight can still end.
+
+
+class Played(NamedTuple):
+    ending: str | None  # None if it was still going at the limit on rounds
+    rounds: int
+    wounds: list[int]
+    fallen: list[bool]
+
+
+class Player:
+    def __init__(self, space: StateSpace, random: Random) -> None:
+        self.setup, self.space, self.random = space.setup, space, random
+        self.stalemates = Stalemates(space)
+        # Fights keep meeting the very same situations, and the rules give the same answer each time.
+        remembered = lru_cache(maxsize=_REMEMBERED)
+        self._settled = remembered(lambda step, *view: Snapshot(*view).settled(step, self.setup.policy))
+        self._after_roll = remembered(lambda step, outcome: step.after(outcome))
+        self._updated = remembered(lambda update, status: (new := update(status) if update else status, new.collapsed))
+        self._candidates = remembered(partial(order.candidates, self.setup))
+        self._next = remembered(lambda before, *events: before.after(self.setup, *events))
+
+    def play(self) -> Played:
+        setup = self.setup
+        slots, statuses = roll_start(setup, self.random)
+        self.order = TurnOrder(slots)
+        self.statuses: list[Status | None] = list(statuses)
+        self.wounds = [fighter.wounds for fighter in setup.fighters]
+        self.standing, self.rounds, self.arrived = setup.heroes | setup.foes, 1, setup.arrived(1)
+        while True:
+            self._turn()
+            if self.order.ending:
+                return self._played(self.order.ending)
+            if self.order.opens_round:
+                if self.rounds % _PATIENCE == 0 and self.rounds >= setup.steady_round and self._stalemate():
+                    return self._played(ENDLESS)
+                if self.rounds == limits.ROUNDS:
+                    return self._played(None)
+                self.rounds += 1
+                if self.rounds <= setup.steady_round:
+                    self.arrived = setup.arrived(self.rounds)
+
+    def _played(self, ending: str | None) -> Played:
+        return Played(ending, self.rounds, self.wounds, [status is None for status in self.statuses])
+
+    def _turn(self) -> None:
+        actor, band = self.order.slot
+        self.participants = order.alone(actor)
+        step = self.setup.fighters[actor].turns[band] if self.arrived >> actor & 1 else None
+        for _ in range(limits.TURN_STEPS):
+            if isinstance(step, (Forced, Decide)):
+                step = self._settled(step, *self._view())
+            elif isinstance(step, Choose):
+                step = self._choose(step, actor)
+            elif isinstance(step, Roll):
+                step = self._after_roll(step, step.chance.roll(self.random))
+            elif isinstance(step, Apply):
+                fell, bled = self._apply(step)
+                if fell or bled:
+                    self.standing &= ~fell
+                    self.order = self._next(self.order, fell, bled, bool(fell >> actor & 1))
+                    if self.order.ending or fell >> actor & 1:
+                        return
+                step = step.then
+            else:
+                self.order = self._next(self.order, 0, 0, True)
+                return
+        raise limits.endless_turn()
+
+    def _view(self) -> tuple[tuple[Status | None, ...], tuple[int, ...], int]:
+        statuses, bands = [], []
+        for who in self.participants:
+            status = None if who is None else self.statuses[who]
+            statuses.append(status)
+            bands.append(0 if who is None or status is None else self.setup.fighters[who].wound_band(self.wounds[who]))
+        return tuple(statuses), tuple(bands), min(self.rounds, self.setup.steady_round)
+
+    def _choose(self, step: Choose, actor: int) -> Step:
+        found = self._candidates(step, actor, self.standing & self.arrived)
+        if len(found) < 2:
+            chosen = found[0] if found else None
+        elif order.picks_weakest(self.setup, actor):
+            chosen = order.weakest(self.setup, found, self.wounds.__getitem__)
+        else:
+            chosen = found[int(self.random.random() * len(found))]
+        self.participants = order.with_role(self.participants, step.role, chosen)
+        return step.then if found else step.if_nobody
+
+    def _apply(self, step: Apply) -> tuple[int, int]:
+        """Returns who fell, and who gave first blood."""
+        fell = bled = 0
+        for change in step.changes:
+            who = self.participants[change.role]
+            if who is None or (status := self.statuses[who]) is None:
+                continue
+            status, collapsed = self._updated(change.update, status)
+            limit = self.setup.fighters[who].limit
+            self.wounds[who], falls = common.wounded(self.wounds[who], change.wounds, limit, collapsed)
+            self.statuses[who] = None if falls else status
+            fell |= falls << who
+            bled |= (change.wounds > 0 and self.setup.first_blood) << who
+        return fell, bled
+
+    def _stalemate(self) -> bool:
+        space = self.space
+        numbers = [tables.DOWN if status is None else space.tables.number(status) for status in self.statuses]
+        codes = tuple(map(space.code, range(len(numbers)), numbers, self.wounds))
+        lasting = self.stalemates.settled((space.moments(Moment(self.order)), codes))
+        if lasting is not None:
+            self.wounds = [max(own, was * (not n)) for own, was, n in zip(lasting, self.wounds, numbers, strict=True)]
+        return lasting is not None

@@ -1,0 +1,79 @@
+"""What solving a fight finds, by any method."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from probcalc.probability.distribution import Distribution, Tail
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.numbers import Bounded, Estimated, Number, ends
+
+K = TypeVar("K")
+
+
+@dataclass(frozen=True)
+class Fate:
+    """How one fighter ends the fight."""
+
+    falls: Number
+    dies: Number
+    wounds: Distribution
+
+
+@dataclass(frozen=True)
+class Figures:
+    """`by_round[n]` holds the chance of each ending but `endless` by the end of round n."""
+
+    method: str
+    states: int
+    endings: Mapping[str, Number]
+    any_hero_falls: Number
+    rounds: Distribution
+    by_round: Mapping[int, Mapping[str, Number]]
+    fates: tuple[Fate, ...]
+
+    @property
+    def error(self) -> float:
+        """The widest proven error of any ending."""
+        return max(n.error or 0.0 if isinstance(n, Bounded) else 0.0 for n in self.endings.values())
+
+
+def combined(proof: Figures, sampled: Figures) -> Figures:
+    """For each figure its proven bound, or its estimate within that bound if the estimate is tighter."""
+    rounds = _distribution(proof.rounds, sampled.rounds)
+    return replace(
+        proof,
+        endings=_rows(proof.endings, sampled.endings),
+        any_hero_falls=_number(proof.any_hero_falls, sampled.any_hero_falls),
+        # A proof follows the short fights first, so the sample knows better how long they last.
+        rounds=replace(rounds, mean=sampled.rounds.mean, variance=sampled.rounds.variance),
+        by_round={round: _rows(proof.by_round.get(round, {}), odds) for round, odds in sampled.by_round.items()},
+        fates=tuple(
+            Fate(_number(a.falls, b.falls), _number(a.dies, b.dies), _distribution(a.wounds, b.wounds))
+            for a, b in zip(proof.fates, sampled.fates, strict=True)
+        ),
+    )
+
+
+def _number(proven: Number | None, sampled: Number) -> Number:
+    if proven is None or not isinstance(sampled, Estimated):
+        return sampled
+    (low, high), estimate = ends(proven), sampled.estimate
+    if high - low <= estimate.high - estimate.low:
+        return proven
+    return Estimated.within(estimate, max(low, sampled.low), min(high, sampled.high))
+
+
+def _rows(proven: Mapping[K, Number], sampled: Mapping[K, Number]) -> FrozenMap[K, Number]:
+    return FrozenMap((key, _number(proven.get(key), number)) for key, number in sampled.items())
+
+
+def _distribution(proven: Distribution, sampled: Distribution) -> Distribution:
+    tail = sampled.tail
+    return Distribution(
+        mean=None if sampled.mean is None else _number(proven.mean, sampled.mean),
+        variance=None if sampled.variance is None else _number(proven.variance, sampled.variance),
+        exactly=_rows(proven.exactly, sampled.exactly),
+        at_least=_rows(proven.at_least, sampled.at_least),
+        tail=tail and Tail(tail.start, _number(proven.at_least.get(tail.start), tail.probability)),
+    )

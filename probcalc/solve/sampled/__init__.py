@@ -1,0 +1,1 @@
+"""Estimate a fight by playing very many at once in arrays."""

@@ -1,0 +1,154 @@
+"""The tables as arrays, so that many fights can each take their next step at once.
+
+Each node of the tables becomes an instruction: a whole number with an operation in its low bits, and above them a
+row in that operation's arrays.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.model.steps import ACTOR, ALLY, ROLES, TARGET, Apply, Choose, End, Policy, Roll, Update
+from probcalc.model.tables import Node, Reading, Source, Tables
+from probcalc.probability.arrays import Ints
+from probcalc.probability.numbering import Numbering
+from probcalc.solve.sampled import luck
+from probcalc.solve.sampled.lookup import UNKNOWN, Lookup, grown
+
+# Of the operations that fights are waiting for, the one listed first is done first. In this order, fights that
+# took different ways through a turn meet again, and each operation is usually needed once.
+OPERATIONS: list[tuple[object, ...]] = [
+    *((Choose, role, ally) for role in (TARGET, ALLY) for ally in (False, True)),
+    (Source.STATUS, ACTOR),
+    (Source.ROUND, ACTOR),
+    (Source.WOUND_BAND, ACTOR),
+    *((source, role) for role in (TARGET, ALLY) for source in (Source.STATUS, Source.WOUND_BAND)),
+    (Roll,),
+    (Apply,),
+]
+OPERATION_BITS = 4
+END = len(OPERATIONS)  # the whole instruction, as well as its operation
+_GUIDE_BITS = 10
+_MOST_WOUNDS = 2 * limits.HEALTH
+
+
+class Program:
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self._instructions: dict[Node, int] = {}
+        self._readings: dict[Source, list[Reading]] = {source: [] for source in Source}
+        self._after_reading = {source: Lookup(self._reader(source)) for source in Source}
+        self._choices = self._rolls = self._branches = 0
+        self.onward = np.zeros(0, np.int32)  # by twice a choice's row: with nobody, and then with somebody
+        # A roll's branches lie side by side. Its row is the high bits of their thresholds, so all are in order.
+        self._thresholds, self._branch = np.zeros(0, np.int64), np.zeros(0, np.int32)
+        self._guide = np.zeros(0, np.int32)  # by roll and a draw's first bits: its branch, if that settles it
+        self._updates: Numbering[Update | None] = Numbering(None)
+        self._updated = Lookup(lambda update, status: tables.updated(self._updates.values[update], status))
+        # Changes, and by their row: each role's update and wounds, and the next instruction once it is needed.
+        self._applies: list[Apply] = []
+        self.update, self.added = np.zeros((len(ROLES), 0), np.int32), np.zeros((len(ROLES), 0), np.int16)
+        self._then = np.zeros(0, np.int32)
+        self.roles_changed: set[int] = set()
+        self._dying = np.zeros(0, bool)
+
+    @staticmethod
+    def of(policy: Policy, call: Call) -> "Program":
+        return call.shared((Program, policy), lambda: Program(Tables.of(policy, call)))
+
+    def instruction(self, node: Node) -> int:
+        found = self._instructions.get(node)
+        if found is None:
+            operation: tuple[object, ...]
+            if isinstance(node, Reading):
+                operation, row = (node.source, node.role), len(self._readings[node.source])
+                self._readings[node.source].append(node)
+            elif isinstance(node, Choose):
+                operation, row = (Choose, node.role, node.ally), self._add_choice(node)
+            elif isinstance(node, Roll):
+                operation, row = (Roll,), self._add_roll(node)
+            elif isinstance(node, Apply):
+                operation, row = (Apply,), self._add_apply(node)
+            else:
+                return END
+            found = self._instructions[node] = row << OPERATION_BITS | OPERATIONS.index(operation)
+        return found
+
+    def _add_choice(self, choice: Choose) -> int:
+        onward = [self.instruction(self.tables.node(step)) for step in (choice.if_nobody, choice.then)]
+        row, self._choices = self._choices, self._choices + 1
+        self.onward = grown(self.onward, 2 * self._choices)
+        self.onward[2 * row : 2 * self._choices] = onward
+        return row
+
+    def _add_apply(self, apply: Apply) -> int:
+        row = len(self._applies)
+        self._applies.append(apply)
+        self.update, self.added = grown(self.update, row + 1, 0), grown(self.added, row + 1, 0)
+        self._then = grown(self._then, row + 1)
+        for change in apply.changes:
+            # Nobody has room for more wounds than this, and so many fit the small arrays that hold them.
+            wounds = min(max(change.wounds, -_MOST_WOUNDS), _MOST_WOUNDS)
+            self.update[change.role, row], self.added[change.role, row] = self._updates(change.update), wounds
+            self.roles_changed.add(change.role)
+        if isinstance(apply.then, End):
+            self._then[row] = END
+        return row
+
+    def _add_roll(self, roll: Roll) -> int:
+        branches = self.tables.branches(roll)
+        # A roll that follows at once waits behind an empty change, so that it is compiled only if it is reached.
+        nodes = [Apply((), node) if isinstance(node, Roll) else node for node in branches.counts]
+        instructions = np.array(list(map(self.instruction, nodes)))
+        thresholds = np.array(luck.thresholds(list(branches.counts.values()), branches.total))
+        row, self._rolls = self._rolls, self._rolls + 1
+        own = slice(self._branches, self._branches + len(thresholds))
+        self._branches = own.stop
+        self._thresholds, self._branch = grown(self._thresholds, own.stop), grown(self._branch, own.stop)
+        self._thresholds[own], self._branch[own] = thresholds + (row << luck.BITS), instructions
+        edges = np.arange((1 << _GUIDE_BITS) + 1) << luck.BITS - _GUIDE_BITS
+        first, last = (thresholds.searchsorted(draws, "right") for draws in (edges[:-1], edges[1:] - 1))
+        self._guide = grown(self._guide, self._rolls << _GUIDE_BITS)
+        self._guide[row << _GUIDE_BITS : self._rolls << _GUIDE_BITS] = np.where(
+            first == last, instructions[first], UNKNOWN
+        )
+        return row
+
+    def _reader(self, source: Source) -> Callable[[int, int], int]:
+        return lambda row, value: self.instruction(self.tables.read(self._readings[source][row], value))
+
+    def read(self, source: Source, rows: Ints, values: Ints) -> Ints:
+        width = len(self.tables.statuses) if source is Source.STATUS else int(values.max()) + 1
+        return self._after_reading[source](rows, values, len(self._readings[source]), width)
+
+    def then(self, rows: Ints) -> Ints:
+        """The instructions that follow these changes."""
+        found: Ints = self._then.take(rows, mode="clip")
+        if found.min() != UNKNOWN:
+            return found
+        for row in np.unique(rows[found == UNKNOWN]).tolist():
+            instruction = self.instruction(self.tables.node(self._applies[row].then))
+            self._then[row] = instruction
+        return self._then.take(rows)
+
+    def roll(self, rows: Ints, draws: Ints) -> Ints:
+        """Inverse transform sampling, so that a higher draw is never a worse outcome."""
+        marked = rows.astype(np.int64)
+        marked <<= luck.BITS
+        marked += draws
+        found: Ints = self._guide.take(marked >> luck.BITS - _GUIDE_BITS, mode="clip")
+        unsettled = np.flatnonzero(found == UNKNOWN)
+        found[unsettled] = self._branch.take(
+            self._thresholds[: self._branches].searchsorted(marked[unsettled], "right")
+        )
+        return found
+
+    def updated(self, updates: Ints, statuses: Ints) -> Ints:
+        return self._updated(updates, statuses, len(self._updates.values), len(self.tables.statuses))
+
+    def dying(self, statuses: Ints) -> Ints:
+        if len(self._dying) < len(self.tables.dying):
+            self._dying = np.array(self.tables.dying)
+        return self._dying.take(statuses)

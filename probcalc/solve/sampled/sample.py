@@ -1,0 +1,108 @@
+"""Play a number of fights, and decide that number beforehand from a pilot."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, reduce
+from itertools import count
+
+import numpy as np
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.model.setup import ENDINGS, HEROES, FightSetup
+from probcalc.model.stalemate import Stalemates
+from probcalc.model.states import StateSpace
+from probcalc.probability import intervals
+from probcalc.probability.numbers import Estimate
+from probcalc.solve.sampled.fights import Fights
+from probcalc.solve.sampled.program import Program
+from probcalc.solve.sampled.tally import Tally
+from probcalc.solve.sampled.turns import play_round
+
+_BLOCK = 100_000  # fights held at once; more would be no quicker
+_FIRST_SEARCH = 16  # After this round, and each double of it, look for fights that can never end.
+_SHORT_RUN = 64  # rounds
+_PILOT_TRIALS, _PILOT_CELLS, _GLANCE_CELLS = 4000, 64_000, 10_000
+FEWEST_TRIALS = 200
+
+
+def played(
+    setup: FightSetup,
+    call: Call,
+    seed: int,
+    serials: range,
+    most_rounds: int | None = None,
+    between_rounds: Callable[[Fights], None] | None = None,
+) -> Iterator[Fights]:
+    """The fights with these serial numbers, in blocks. Each comes out the same in whatever block it is played."""
+    # Once glibc has freed a block this large, it keeps freed memory instead of returning it after every turn.
+    np.empty(24 << 20, np.uint8)
+    program = Program.of(setup.policy, call)
+    stalemates = Stalemates(StateSpace(setup, program.tables))
+    size = math.ceil(len(serials) / math.ceil(len(serials) / _BLOCK))
+    for done in range(0, len(serials), size):
+        fights = Fights(setup, program, seed, serials[done], min(size, len(serials) - done))
+        next_search = max(_FIRST_SEARCH, setup.steady_round)
+        for round in count(1):
+            call.report("", (done + fights.size - len(fights.live)) / len(serials))
+            play_round(fights)
+            if round == next_search and len(fights.live):
+                fights.end_stalemates(stalemates)
+                next_search *= 2
+            if round in (most_rounds, limits.ROUNDS) or not len(fights.live):
+                break
+            if between_rounds:
+                between_rounds(fights)
+        yield fights
+
+
+def tallied(setup: FightSetup, blocks: Iterable[Fights]) -> Tally:
+    return reduce(Tally.plus, blocks, Tally(setup))
+
+
+def glance(setup: FightSetup, call: Call, seed: int) -> Estimate:
+    """The heroes' chance to within a few points, for very little work."""
+    trials = max(FEWEST_TRIALS, _GLANCE_CELLS // len(setup.fighters))
+    return tallied(setup, played(setup, call, seed, range(trials), _SHORT_RUN)).ending(HEROES)
+
+
+class Pilot:
+    """A small first run, on fights of its own. Stopping a run once it looked precise would bias its interval."""
+
+    def __init__(self, setup: FightSetup, call: Call, seed: int) -> None:
+        self.setup, self.call, self.seed = setup, call, seed
+        # At the fight's most uncertain, two runs of it are in the same state one time in this many.
+        self.spread = 1.0
+        trials = min(_PILOT_TRIALS, _PILOT_CELLS // len(setup.fighters))
+        [self._short] = played(setup, call, seed, range(-trials, 0), _SHORT_RUN, self._measure)
+        self.tally = tallied(setup, [self._short])
+
+    def _measure(self, fights: Fights) -> None:
+        live = len(fights.live)
+        if live >= fights.size / 4 and (fights.round <= 8 or fights.round % 8 == 0):
+            _, sizes = np.unique(fights.fingerprints(), return_counts=True)
+            self.spread = max(self.spread, live * (live - 1) / (int(sizes @ (sizes - 1)) + 2))
+
+    @cached_property
+    def _whole(self) -> Fights:
+        """Fights played to their end. If they are long, a few are enough to learn their length."""
+        if len(self._short.live) <= self._short.size / 100:
+            return self._short
+        return next(played(self.setup, self.call, self.seed, range(-FEWEST_TRIALS, 0)))
+
+    @property
+    def work(self) -> float:
+        """The turns that one fight takes."""
+        return max(1.0, self._whole.work / self._whole.size)
+
+    @property
+    def outlasts_the_limit(self) -> bool:
+        return self._whole.round == limits.ROUNDS and len(self._whole.live) > 0
+
+    def trials(self, precision: float, any_chance: bool = False) -> int:
+        """Enough for each ending to be within `precision`, or with `any_chance` for every chance."""
+        chances = [self.tally.ending(ending) for ending in ENDINGS]
+        nearest = min((min(max(0.5, c.low), c.high) for c in chances), key=lambda chance: abs(chance - 0.5))
+        most = max(FEWEST_TRIALS, intervals.trials_for(precision, 0.5))
+        # With a quarter of the most, no other chance is more than twice as wide.
+        return most if any_chance else max(FEWEST_TRIALS, most // 4, intervals.trials_for(precision, nearest))

@@ -1,0 +1,32 @@
+"""How a game declares an option of its pools. The command line, recipes and sweeps all read that declaration."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+from probcalc.errors import InputError, quoted, suggest
+
+
+class Flag(NamedTuple):
+    """Annotates a key of a `TypedDict` of options."""
+
+    help: str
+    metavar: str | None = None
+    opposite: str | None = None  # A sweep varies a switch and its opposite as one key.
+
+
+@cache
+def declared(options: type) -> dict[str, tuple[Any, Flag]]:
+    """Each option's type and flag, by its name."""
+    return {name: get_args(hint) for name, hint in get_type_hints(options, include_extras=True).items()}
+
+
+def flag_name(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def refuse_unknown(given: Mapping[str, object], options: type) -> None:
+    """For the keyword arguments that a function takes as a `TypedDict`."""
+    for name in given:
+        if name not in options.__annotations__:
+            raise InputError(f"{quoted(name)} is not an argument here", suggest(name, options.__annotations__))

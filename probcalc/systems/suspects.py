@@ -1,0 +1,53 @@
+"""Mistakes that a program can make in either system."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, get_args, get_origin
+
+from probcalc.files.definitions import Definitions
+from probcalc.files.schema import fields
+from probcalc.model.setup import TARGET_RULES
+from probcalc.systems.interface import SuspectRule
+
+_FIRST = {
+    "heroes": "the heroes always go first",
+    "foes": "the foes always go first",
+    "roll": "initiative is rolled",
+}
+
+
+def other_rules(definitions: Definitions, wording: Mapping[tuple[str, Any], str], *but: str) -> Iterator[SuspectRule]:
+    """Each other value of each rule that is a choice between a few."""
+    kind = definitions.schema.tables["rules"]
+    rules = definitions.table("rules", kind)
+    for name, annotation in fields(kind).values():
+        values = (
+            (True, False) if annotation is bool else get_args(annotation) if get_origin(annotation) is Literal else ()
+        )
+        for value in values:
+            if value != getattr(rules, name) and name not in but:
+                setting = f"rules.{name}={str(value).lower()}"
+                words = wording.get((name, value), "it makes another choice")
+                yield SuspectRule(name, f"{words} ({setting})", {f"rules.{name}": value})
+
+
+def other_orders(definitions: Definitions, names: Sequence[str]) -> Iterator[SuspectRule]:
+    """Who goes first, and who is attacked."""
+    fight: Any = definitions.table("fight", definitions.schema.tables["fight"])
+    rules: Any = definitions.table("rules", definitions.schema.tables["rules"])
+    for value, words in _FIRST.items():
+        if value != fight.initiative:
+            yield SuspectRule("initiative", f"{words} (fight.initiative={value})", {"fight.initiative": value})
+    for value in TARGET_RULES if len(names) > 2 else ():
+        if value != rules.target:
+            yield SuspectRule(
+                "target", f"targets are chosen another way (rules.target={value})", {"rules.target": value}
+            )
+
+
+def off_by_one(key: str, values: Mapping[str, int], words: Sequence[str]) -> Iterator[SuspectRule]:
+    """One less and one more of a combatant's key: for everyone, then for each alone."""
+    groups = [list(values)] + [[name] for name in values if len(values) > 1]
+    for group in groups if values else ():
+        for step, wording in zip((-1, 1), words, strict=True):
+            settings = {f'combatants."{name}".{key}': values[name] + step for name in group}
+            yield SuspectRule(key, f"{wording}, for {' and '.join(group)} ({key} off by one)", settings)

@@ -1,0 +1,64 @@
+"""wfrp3, as the rest of probcalc sees it. Each question imports only the rules that it needs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from probcalc.call import Call
+from probcalc.files.definitions import Definitions
+from probcalc.results import Formula
+from probcalc.systems.interface import Check, PreparedFight, Request, Strike, Suspects
+from probcalc.systems.wfrp3 import notation, schema
+from probcalc.systems.wfrp3.check import BarePool, check
+from probcalc.systems.wfrp3.vocabulary import VOCABULARY
+
+if TYPE_CHECKING:
+    from probcalc.systems.sides import Member
+
+
+class Wfrp3:
+    name = "wfrp3"
+    schema = schema.SCHEMA
+    vocabulary = VOCABULARY
+
+    def check(self, definitions: Definitions, request: Request) -> Check:
+        return check(definitions, request)
+
+    def formula(self, definitions: Definitions, request: Request) -> Formula:
+        from probcalc.systems.wfrp3.formula import formula
+
+        return formula(definitions, request)
+
+    def strike(self, definitions: Definitions, attacker: str, target: str, action: str | None, call: Call) -> Strike:
+        from probcalc.systems.wfrp3.strike import FirstAttack
+
+        return FirstAttack(definitions, attacker, target, action, call)
+
+    def fight(self, definitions: Definitions, members: Sequence["Member"], deaths: bool, call: Call) -> PreparedFight:
+        from probcalc.systems.wfrp3.fight import prepare
+
+        return prepare(definitions, members, deaths, call)
+
+    def die_named(self, definitions: Definitions, word: str) -> str | None:
+        found = notation.candidates(word, definitions.names("dice"))
+        return found[0] if len(found) == 1 else None
+
+    def only_dice(self, request: Request) -> Request:
+        if request.pool is not None:
+            return request
+        if request.options.get("stance") is None:
+            return replace(request, pool="")
+        return replace(request, options={"difficulty": 0, **request.options})
+
+    def suspects(self) -> Suspects[BarePool]:
+        from probcalc.systems.wfrp3 import suspects
+
+        return suspects
+
+    def summary(self, definitions: Definitions, name: str) -> str:
+        from probcalc.systems.wfrp3.combatant import combatant
+
+        return combatant(definitions, name).summary
+
+
+SYSTEM = Wfrp3()
