@@ -1,8 +1,13 @@
 """The errors that probcalc raises on purpose. Each says where, what is wrong, and what to do about it."""
 
 import os
+import re
+import warnings
 from collections.abc import Iterable
 from typing import NamedTuple, Self
+
+# Control characters but for tab and newline, overrides of direction, and halves of characters.
+_COMMANDS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Place(NamedTuple):
@@ -55,11 +60,34 @@ class Cancelled(ProbcalcError):
     """Whoever asked the question called it off."""
 
 
+class Note(UserWarning):
+    """Something that a user should know, where there is no answer whose notes could say it."""
+
+
+def note(*texts: str) -> None:
+    for text in texts:
+        warnings.warn(text, Note, stacklevel=3)
+
+
 def missing_extra(extra: str, flag: str) -> InputError:
     return InputError(
         f'{flag} needs the "{extra}" extra, which is not installed',
         f'in the folder that you installed probcalc from, run: pip install ".[{extra}]"',
     )
+
+
+def harmless(text: str) -> str:
+    r"""Text with anything that would command a terminal written out as an escape.
+
+    >>> harmless("\x1b[2J")
+    '\\x1b[2J'
+    """
+    return _COMMANDS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def is_plain(text: str) -> bool:
+    """Whether it is one line with nothing hidden in it. Wide spaces and joiners are part of ordinary writing."""
+    return not _COMMANDS.search(text) and "\n" not in text and "\t" not in text
 
 
 def quoted(value: object) -> str:
@@ -68,7 +96,7 @@ def quoted(value: object) -> str:
         return str(value).lower()
     if isinstance(value, int) and value.bit_length() > 200:
         return "a number of over 60 digits"
-    text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value)[:61])
+    text = harmless(str(value)[:61]).replace("\n", "\\n").replace("\t", "\\t")
     text = text if len(text) <= 60 else text[:57] + "..."
     return f'"{text}"' if isinstance(value, str) else text
 

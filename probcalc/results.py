@@ -15,7 +15,7 @@ from probcalc.probability.numbers import Bounded, Estimate, Number
 if TYPE_CHECKING:
     import networkx as nx
 
-    from probcalc.files.text import PathName
+    from probcalc.files.reading import PathName
     from probcalc.model.states import StateSpace
 
 # Marks a field that is for people to read, or for our own use, and is not in the JSON.
@@ -158,7 +158,7 @@ class Fight(Answer):
 
     def export(self, path: "PathName", *, call: Call | None = None) -> None:
         """Write the chain as `.dot`, `.graphml`, a PRISM model (`.prism`, `.pm`) or Storm's `.drn`."""
-        from probcalc.files.text import write_text
+        from probcalc.files.writing import write_text
         from probcalc.solve.exact.export import exported
 
         call = call or Call()

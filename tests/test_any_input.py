@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 import pytest
 import tomli_w
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from probcalc import ProbcalcError, attack, fight, new, odds, sweep, to_json
@@ -20,10 +20,23 @@ def soup(*pieces):
     return st.lists(piece, max_size=9).map("".join)
 
 
+ANSWERED = []
+
+
 def answers(question, *args, **kwargs):
+    ANSWERED.append(False)
     with suppress(ProbcalcError):
         found = to_json(question(*args, **kwargs))
         assert json.loads(json.dumps(found, allow_nan=False))["format"] == 1
+        ANSWERED[-1] = True
+
+
+@pytest.fixture(autouse=True)
+def some_are_answered_and_some_refused():
+    """Each test has an example that is sound, since refusing everything would also raise nothing."""
+    ANSWERED.clear()
+    yield
+    assert ANSWERED[0] and not all(ANSWERED)
 
 
 SYSTEMS = st.sampled_from(["wfrp3", "wild-d6"])
@@ -63,6 +76,7 @@ VALUES = st.recursive(SCALARS, lambda v: st.lists(v, max_size=2) | st.dictionari
     st.sampled_from([None, "roll20", "foundry"]),
     SYSTEMS,
 )
+@example("2B+purple", None, "wfrp3")
 def test_pools(text, notation, name):
     answers(odds, text, notation=notation, system=name)
 
@@ -90,6 +104,7 @@ def test_pools(text, notation, name):
     * 2,
     SYSTEMS,
 )
+@example("not (successes>=1 or banes<0)", "stars=0", "wfrp3")
 def test_conditions(where, given, name):
     answers(odds, "1Y1P" if name == "wfrp3" else "2d", where=where, given=given or None, system=name)
 
@@ -98,6 +113,7 @@ def test_conditions(where, given, name):
     soup("combatants.orc.", "actions.melee-strike.", "rules.", "lines.0.", "weapon", "skills.", "soak", "*", ".", '"'),
     soup(*WORDS, "[", "]", "{", "}", '"', "=", ","),
 )
+@example("actions.melee-strike.lines.0.damage", "2")
 def test_settings(key, value):
     answers(attack, "orc", "soldier", set=[f"{key}={value}"])
 
@@ -109,6 +125,7 @@ def test_settings(key, value):
     soup("..", ",", ":", "C1", "R1", "[", "]", "hard", "{}", "true"),
     st.booleans(),
 )
+@example("stance", "C1..R1", False)
 def test_varied_values(key, values, written):
     answers(
         sweep, "odds", vary=[f"{key}={values}"], show="success", **{"pool": "B"} if written else {"characteristic": 2}
@@ -140,6 +157,7 @@ def test_definitions(tmp_path_factory, data, name):
     st.integers(0, 9),
     st.binary(max_size=4) | soup("[", "]", "=", '"', "\n", ".").map(str.encode),
 )
+@example(name="wfrp3", place=0, lost=0, noise=b"\n")
 def test_damaged_files(tmp_path_factory, name, place, lost, noise):
     text = new(name).encode()
     (path := tmp_path_factory.getbasetemp() / "damaged.toml").write_bytes(text[:place] + noise + text[place + lost :])
@@ -174,6 +192,7 @@ HEADS = [
     soup(",", ";", "\t", "\n", "1,1\n", '"', "true", "heroes", "{", "}", "]", "null", "1e99", "9" * 15, "B"),
     st.sampled_from(["utf-8", "utf-16"]),
 )
+@example(head="successes,boons,hit,rounds\n", body="-1,1,1,1\n", encoding="utf-16")
 def test_logs(tmp_path_factory, verifier, head, body, encoding):
     (path := tmp_path_factory.getbasetemp() / "any.log").write_bytes((head + body).encode(encoding))
     answers(verifier.verify, path, diagnose=verifier is VERIFIERS[0])

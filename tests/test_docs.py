@@ -79,5 +79,10 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_limit_is_stated():
+    """A row of the table gives its limits' values, and then their names in the same order."""
     text = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
-    assert [name for name, value in vars(limits).items() if name.isupper() and f" {value:,}" not in text] == []
+    stated = {}
+    for values, names in re.findall(r"\| ([0-9][^|]*) \| (`[A-Z].*) \|", text):
+        numbers = (float(value.replace(",", "")) for value in values.split(";"))
+        stated |= dict(zip(re.findall(r"`(\w+)`", names), numbers, strict=True))
+    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}

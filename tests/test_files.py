@@ -6,7 +6,7 @@ import pytest
 
 from probcalc import InputError, LimitError, attack, entries, fight, new, show
 from probcalc.files import schema
-from probcalc.files.text import replacing
+from probcalc.files.writing import replacing
 from probcalc.systems.wfrp3.schema import Weapon
 from tests.helpers import FIGHTS
 

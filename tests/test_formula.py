@@ -1,10 +1,13 @@
-"""Formulas are checked against the numeric route, which shares no algebra with them."""
+"""Formulas are checked against the plain rules in tests/oracles, which roll face by face."""
 
 import pytest
 import sympy
 
-from probcalc import InputError, formula, odds
+from probcalc import InputError, formula
 from probcalc.dice.formula import N
+from tests.oracles import wfrp3, wild_d6
+
+LETTERS = dict(zip("BGRYWPK", wfrp3.DICE, strict=True))
 
 s, b, c = sympy.symbols("s b c")
 
@@ -13,13 +16,13 @@ def test_the_expertise_die():
     assert sympy.simplify(formula("Y").expression - (1 + s + 2 * b + c) / (6 - s)) == 0
 
 
-@pytest.mark.parametrize(
-    "pool", ["n blue, 1 purple", "nR 2P 1K", "nY 1B 2P", "2Y 1B nP", "nK 3B", "nB 2B 1Y 1P", "n purple", "n white"]
-)
+@pytest.mark.parametrize("pool", ["nB 1P", "nR 2P 1K", "nY 1B 2P", "2Y 1B nP", "nK 3B", "nB 2B 1Y 1P", "nP", "nW"])
 def test_the_closed_form_in_n(pool):
     found = formula(pool).closed_form
     for n in (1, 2, 3, 7):
-        assert found.subs(N, n) == odds(pool.replace("n", str(n), 1)).success
+        names = [LETTERS[die] for count, die in pool.replace("n", str(n)).split() for _ in range(int(count))]
+        rolls = wfrp3.roll(tuple(tuple(wfrp3.DICE[name].split()) for name in names), 1)
+        assert found.subs(N, n) == sum(p for (successes, _, comets, *_), p in rolls.items() if successes + comets >= 1)
 
 
 WILD = [{}, {"advantage": True}, {"set": {"rules.implode": "none"}}, {"set": {"rules.wild_die": False}}]
@@ -33,12 +36,17 @@ WILD += [
 @pytest.mark.parametrize("flags", WILD)
 def test_wild_formulas(flags):
     found = formula("nd", system="wild-d6", need=3, **flags).closed_form
+    rules = wild_d6.RULES | {key.removeprefix("rules."): value for key, value in flags.get("set", {}).items()}
+
+    def chance(dice, counts):
+        rolls = wild_d6.roll(rules, dice, ("advantage" in flags) - ("disadvantage" in flags))
+        return sum(p for (successes, _), p in rolls.items() if successes in counts)
+
     for n in (2, 3, 6):
-        assert found.subs(N, n) == odds(f"{n}d", system="wild-d6", need=3, **flags).success
+        assert found.subs(N, n) == 1 - chance(n, range(3))
     function = sympy.cancel(formula("2d", system="wild-d6", **flags).expression)
-    exactly = odds("2d", system="wild-d6", **flags).successes.exactly
     for k in range(5):
-        assert sympy.diff(function, s, k).subs(s, 0) / sympy.factorial(k) == exactly.get(k, 0)
+        assert sympy.diff(function, s, k).subs(s, 0) / sympy.factorial(k) == chance(2, [k])
 
 
 def test_the_printed_formula_reads_back(run):

@@ -2,6 +2,7 @@
 
 import json
 import tracemalloc
+import zipfile
 from dataclasses import make_dataclass
 
 import openpyxl
@@ -185,3 +186,54 @@ def test_rows_and_pools_as_a_program_holds_them():
     roll = make_dataclass("Roll", COLUMNS)
     assert same(verify([roll(**row) for row in LOG], pool=rollers.COUNTS))
     assert "so not tested: boons" in verify([{"successes": -1}], pool=POOL).notes[0]
+
+
+@pytest.mark.parametrize("label", ["Total", "TOTALS:", "Grand total", "Average", "Sum (all rows)", ""])
+def test_a_closing_row_of_totals_is_skipped_and_mentioned(label, tmp_path):
+    rows = [{"trial": number} | row for number, row in enumerate(LOG)]
+    sums = {name: sum(row[name] for row in LOG) for name in LOG[0]}
+    found = read(tmp_path, table([*rows, {"trial": label} | sums], ["trial", *COLUMNS]))
+    assert same(found) and found.notes[0] == "Skipped as totals or averages, and not trials: line 802."
+
+
+def test_a_last_row_that_is_merely_impossible_is_not_taken_for_totals(tmp_path):
+    assert read(tmp_path, table([*LOG, dict.fromkeys(LOG[0], 99)])).impossible[0].line == 802
+
+
+def workbook(tmp_path, rows):
+    book = openpyxl.Workbook()
+    for row in [list(COLUMNS), *rows]:
+        book.active.append(row)
+    book.save(path := tmp_path / "log.xlsx")
+    return path
+
+
+def test_formulas_with_no_saved_value_are_refused(tmp_path):
+    rows = [list(row.values()) if row["successes"] < 2 else [f"={v}" for v in row.values()] for row in LOG]
+    with pytest.raises(InputError, match=r"row \d+: column .* has the formula .* with no saved value; open the file"):
+        VERIFIER.verify(workbook(tmp_path, rows))
+
+
+def test_unsaved_formulas_do_no_harm_outside_the_log(tmp_path):
+    rows = [[*row.values(), None, "=A2+1"][: 6 if number else 8] for number, row in enumerate(LOG)]
+    book = openpyxl.load_workbook(path := workbook(tmp_path, [*rows, [], ["Total", "=SUM(B2:B801)"]]))
+    book.active["H1"] = "check"
+    book.save(path)
+    assert same(VERIFIER.verify(path))
+
+
+def test_a_formula_whose_saved_value_is_empty_is_an_empty_cell(tmp_path):
+    path = workbook(tmp_path, [*(list(row.values()) for row in LOG), ['=""']])
+    with zipfile.ZipFile(path) as before:
+        parts = {name: before.read(name) for name in before.namelist()}
+    with zipfile.ZipFile(path, "w") as after:
+        for name, data in parts.items():
+            after.writestr(name, data.replace(b'<c r="A802"', b'<c r="A802" t="str"'))
+    assert same(VERIFIER.verify(path))
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+@pytest.mark.parametrize("remark", ['"Bob" rolled', "x" * 200_000], ids=["quoted", "long"])
+def test_an_odd_cell_in_an_ignored_column(separator, remark, tmp_path):
+    rows = [{"remark": remark * (number % 300 == 5)} | row for number, row in enumerate(LOG)]
+    assert same(read(tmp_path, table(rows, ["remark", *COLUMNS], separator)))

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from hypothesis import event, given, settings
+from hypothesis import assume, event, given, settings
 from hypothesis import strategies as st
 
 import probcalc
@@ -16,6 +16,7 @@ GROUPS = [(2, 1), (1, 2), (2, 2), (3, 1), (1, 3)]
 UNTIL = st.sampled_from([None, None, None, "first-blood"])
 # The oracle's floats are not covered by the product's error bounds.
 ROUNDING = 1e-11
+SLACK = 1e-6
 
 
 def examples(share):
@@ -30,8 +31,9 @@ def interval(number):
 
 def compare(game, file, until, exact, **options):
     answer = probcalc.fight(file, until=until, **options, **({"exact": True} if exact else {"tolerance": 1e-9}))
-    played = play(game, rounds=400, number=float, first_blood=bool(until), steps=12_000)
-    event("played to the end", played.unfinished < 1e-9)
+    played = play(game, rounds=400, number=float, first_blood=bool(until), steps=40_000)
+    # What the oracle has not played out is slack in every total, so a fight that it cannot finish proves little.
+    assume(played.unfinished < SLACK)
     event("someone can die", bool(options.get("deaths")) and any(played.dies))
 
     def check(label, number, expected, slack=played.unfinished):

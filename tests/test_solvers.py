@@ -13,7 +13,7 @@ import sympy
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from probcalc import Call, fight
+from probcalc import Call, LimitError, fight, limits
 from probcalc.model import initiative
 from probcalc.probability import block, sparse
 from probcalc.probability.absorption import Solver
@@ -25,6 +25,8 @@ from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve.bounded import proof
 from probcalc.solve.bounded.frontier import Frontier
+from probcalc.solve.exact.explore import explore
+from probcalc.solve.exact.size import refuse_if_too_large
 from probcalc.solve.exact.solve import solve_exactly
 from probcalc.systems.wfrp3 import dice
 from probcalc.systems.wfrp3.fight import Initiative
@@ -146,13 +148,33 @@ def test_swapping_sides_and_initiative_swaps_the_odds(file):
 
 
 def test_states_too_large_for_sixteen_bits():
-    # Many statuses times a high threshold, with the last wound a step away.
-    big = {"wound_threshold": 999, "wounds": 998, "fortune_points": 90, "stance": "R1", "strength": 1, "toughness": 1}
-    file = {"combatants": {"a": big, "b": big | {"challenge_dice": 3}}, "fight": {"heroes": ["a"], "foes": ["b"]}}
-    file["combatants"]["a"] = big | {"challenge_dice": 3}
-    found = fight(file, tolerance=1e-10)
-    small = {f"combatants.*.{key}": value for key, value in (("wound_threshold", 1), ("wounds", 0))}
-    assert holds(found.heroes, fight(file, set=small, exact=True).heroes)
+    # Many statuses times a high threshold, with the last wound a step away and hits rare.
+    big = {"wound_threshold": 999, "wounds": 999, "fortune_points": 100, "strength": 1, "challenge_dice": 6}
+    file = {"combatants": {"a": big, "b": big}, "fight": {"heroes": ["a"], "foes": ["b"]}, "rules": {"fatigue": False}}
+    space = FightQuestion(load(file)).space(Call())
+    found = proof.figures(Frontier(space, Call()).run(1e-15, 1e-12, 10**9))
+    assert space.codecs[0].size > 1.5 * 2**16 and found.error < 1e-9
+    small = {"combatants.*.wound_threshold": 1, "combatants.*.wounds": 1}
+    assert holds(found.endings["heroes"], fight(file, set=small, exact=True).heroes)
+
+
+def test_a_fight_too_large_to_list_is_refused_after_listing_little_of_it():
+    tasks = []
+    with pytest.raises(LimitError, match="states in the fight"):
+        asked = {"system": "wild-d6", "set": {"combatants.*.health": 105}, "exact": True}
+        fight("duellist", "brute", **asked, call=Call(lambda task, _: tasks.append(task)))
+    assert int(tasks[-1].removeprefix("Listing states: ").replace(",", "")) < 10_000  # of nearly 50,000 before the limit
+
+
+@given(encounters())
+def test_a_skim_counts_no_more_than_there_is(file):
+    space = FightQuestion(load(file)).space(Call())
+    explored = explore(space, Call())
+    steps = sum(len(row.steps) for row in explored.chain.rows[1:])
+    with patch.object(limits, "EXACT_STATES", len(explored.states) - 1):
+        refuse_if_too_large(space, explored.states[1:2], steps)
+    with patch.object(limits, "EXACT_STATES", 0), pytest.raises(LimitError):
+        refuse_if_too_large(space, explored.states[1:2], steps)
 
 
 @pytest.mark.parametrize("flags", [{}, {"tolerance": 1e-6}])

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 from xml.etree import ElementTree
@@ -140,7 +141,7 @@ def test_refusals(flags, says):
 
 
 def test_a_sweep_past_the_limit_is_refused_before_it_starts(monkeypatch):
-    monkeypatch.setattr("probcalc.sweeps.running.run", None)
+    monkeypatch.setattr("probcalc.sweeps.sweep.run", None)
     with pytest.raises(LimitError, match="limit of 2,500"):
         sweep("fight", DUEL, vary=["combatants.thug.soak=0..60", "combatants.guard.soak=0..60"])
 
@@ -169,3 +170,16 @@ def test_a_key_for_one_outranks_a_key_for_all_and_an_idle_key_is_pointed_out():
     assert found.notes == ("combatants.mage.wit makes no difference to these figures.",)
     with pytest.raises(InputError, match=r'"rules.armour" or "combatants.\*.armour"'):
         sweep("attack", "duellist", "brute", system="wild-d6", vary=["armor=soak"])
+
+
+def test_a_name_that_no_font_has_gets_a_note(tmp_path, monkeypatch):
+    fonts = pytest.importorskip("matplotlib.font_manager").fontManager
+    monkeypatch.setattr(fonts, "ttflist", [font for font in fonts.ttflist if "matplotlib" in font.fname])
+    found, script = (
+        fight(n, "brute", file={"combatants": {n: {"health": 1}}}, system="wild-d6") for n in ("太郎", "ℊ")
+    )
+    with pytest.warns(UserWarning, match='No font here has "太郎"'):
+        plot(found, tmp_path / "p.png")
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        plot(found, tmp_path / "p.svg")
+        plot(script, tmp_path / "p.png")  # The usual font lacks it, but another of matplotlib's has it.

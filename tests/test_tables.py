@@ -37,7 +37,7 @@ def test_an_interrupted_build_leaves_the_old_table(recipe, monkeypatch):
 
     monkeypatch.setattr("pathlib.Path.replace", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        build_tables(recipe)
+        build_tables(recipe, force=True)
     assert (recipe.with_suffix(".csv").read_text(), len(list(recipe.parent.iterdir()))) == ("old", 2)
 
 

@@ -1,14 +1,21 @@
 """The command line. Each command imports its work only when it runs."""
 
 import os
+import signal
 import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from typing import IO, Any
 
 import click
 
 from probcalc import __version__
-from probcalc.errors import ProbcalcError
+from probcalc.cli.command import Group
+from probcalc.cli.streams import tell
+from probcalc.errors import Note, ProbcalcError, harmless
 
 COMMANDS = ("odds", "attack", "fight", "formula", "simulate", "verify", "table", "list", "show", "new")
 
@@ -16,8 +23,60 @@ COMMANDS = ("odds", "attack", "fight", "formula", "simulate", "verify", "table",
 class _Refusal(click.ClickException):
     exit_code = 2
 
+    def show(self, file: IO[Any] | None = None) -> None:
+        tell(f"Error: {self.message}")
 
-class _Commands(click.Group):
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """Turn whatever stops a command into one message and an exit status."""
+    try:
+        yield
+    except ProbcalcError as error:
+        raise _Refusal(str(error)) from None
+    except click.UsageError as error:
+        if harmless(error.message) == error.message:
+            raise
+        raise click.UsageError(harmless(error.format_message()), error.ctx) from None
+    except MemoryError:
+        raise _Refusal("the memory ran out; ask a smaller question, or use --estimate") from None
+    except KeyboardInterrupt:
+        tell("Stopped.")
+        sys.exit(130)
+
+
+@contextmanager
+def _showing_notes() -> Iterator[None]:
+    """A note with no answer to go in is a warning, and is printed once."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", Note)
+        usual, told = warnings.showwarning, set()
+
+        def show(message: Warning | str, category: type[Warning], *rest: Any, **more: Any) -> None:
+            if category is not Note:
+                usual(message, category, *rest, **more)
+            elif str(message) not in told:
+                told.add(str(message))
+                tell(f"Note: {message}")
+
+        warnings.showwarning = show
+        yield
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """So that workers are stopped and half-written files removed, as they are after Ctrl-C."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+class _Commands(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*COMMANDS]  # In this package `list` is a command.
 
@@ -25,32 +84,14 @@ class _Commands(click.Group):
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _refusing(), _showing_notes(), _unwinding_on_sigterm():
             return super().invoke(ctx)
-        except ProbcalcError as error:
-            raise _Refusal(str(error)) from None
-        except MemoryError:
-            raise _Refusal("the memory ran out; ask a smaller question, or use --estimate") from None
-        except KeyboardInterrupt:
-            click.echo("Stopped.", err=True)
-            sys.exit(130)
-        except BrokenPipeError:
-            close_quietly()
-            return None
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         # Nothing here gains from BLAS threads, and each one reserves memory.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        try:
+        with _refusing():
             return super().make_context(*args, **kwargs)
-        except BrokenPipeError:  # while printing --help
-            close_quietly()
-            sys.exit(0)
-
-
-def close_quietly() -> None:
-    """The reader has what it wanted. Python would complain again when it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group("probcalc", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

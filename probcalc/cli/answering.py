@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from probcalc.cli.options import where_to_run
-from probcalc.cli.output import echo, progress, show
-from probcalc.errors import InputError
+from probcalc.cli.output import progress, show
+from probcalc.cli.streams import echo_document
+from probcalc.errors import InputError, note
 
 if TYPE_CHECKING:
     from probcalc.sweeps.result import Sweep
@@ -37,9 +38,15 @@ def answer(
         raise InputError("--cluster shares out the rows of a sweep, but nothing varies", "add --vary, or leave it out")
     style = "json" if as_json else style or "text"
     if picture is not None:
+        from probcalc.files.writing import check_output
         from probcalc.report import plot
 
         plot.prepare(picture, keys)
+        check_output(picture, [flags.get("heroes"), *flags["file"]])
+    if jobs is not None and not keys:
+        note("--jobs shares out the rows of a sweep, but nothing varies.")
+    if fractions and swept and style not in ("csv", "json"):
+        note("--fractions has no effect on a sweep, except as CSV.")
     call = None
     try:
         with progress() as call:
@@ -70,7 +77,9 @@ def _show_sweep(found: "Sweep", style: str, fractions: bool) -> None:
     if style in ("text", "json"):
         show(found, style == "json", lambda: sweep_text(found))
     else:
-        echo(
+        if style == "csv":
+            note(*found.notes)
+        echo_document(
             sweep_csv(found, fractions)
             if style == "csv"
             else sweep_html(found)

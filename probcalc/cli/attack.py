@@ -4,9 +4,10 @@ import click
 
 from probcalc.cli import options
 from probcalc.cli.answering import answer
+from probcalc.cli.command import Command
 
 
-@click.command("attack")
+@click.command("attack", cls=Command)
 @click.argument("attacker", required=False, metavar="ATTACKER", shell_complete=options.combatant_names)
 @click.argument("target", required=False, metavar="TARGET", shell_complete=options.combatant_names)
 @options.action

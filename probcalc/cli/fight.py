@@ -4,6 +4,7 @@ import click
 
 from probcalc.cli import options
 from probcalc.cli.answering import answer, is_sweep
+from probcalc.cli.command import Command
 from probcalc.cli.output import progress
 
 
@@ -15,7 +16,7 @@ def _states(text: str) -> int:
         raise ValueError(f"{text!r} is not a number of states; use one such as 5e8") from None
 
 
-@click.command("fight")
+@click.command("fight", cls=Command)
 @click.argument("heroes", required=False, metavar="FILE | HEROES", shell_complete=options.combatant_names)
 @click.argument("foes", required=False, metavar="FOES", shell_complete=options.combatant_names)
 @click.option("--exact", is_flag=True, help="Insist on exact fractions.")
@@ -43,7 +44,7 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
       probcalc fight soldier orc --compare "stronger: soldier.strength=5" --compare "bold: soldier.stance=R1"
     """
     from probcalc.errors import InputError
-    from probcalc.files.text import check_folder
+    from probcalc.files.writing import check_output
     from probcalc.questions.fight import fight
     from probcalc.report.fight import fight_text
 
@@ -54,7 +55,7 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
 
         for path in export:
             exporter(path)
-            check_folder(path)
+            check_output(path, [flags["heroes"], *flags["file"]])
     found = answer(fight, lambda found, fractions: fight_text(found, by_round, fractions), flags, by_round)
     with progress() as call:
         for path in export:

@@ -3,10 +3,11 @@ from typing import Any
 import click
 
 from probcalc.cli import options
+from probcalc.cli.command import Command
 from probcalc.cli.output import show
 
 
-@click.command("formula")
+@click.command("formula", cls=Command)
 @click.argument("pool", nargs=-1)
 @click.option("--latex", is_flag=True, help="Print LaTeX.")
 @options.pool

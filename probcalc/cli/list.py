@@ -3,10 +3,11 @@ from typing import Any
 import click
 
 from probcalc.cli import options
+from probcalc.cli.command import Command
 from probcalc.cli.output import show
 
 
-@click.command("list")
+@click.command("list", cls=Command)
 @options.definitions
 def command(as_json: bool, **flags: Any) -> None:
     """List the combatants, cards, defences, dice and gear.

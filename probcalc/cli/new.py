@@ -1,10 +1,11 @@
 import click
 
 from probcalc.cli import options
-from probcalc.cli.output import echo
+from probcalc.cli.command import Command
+from probcalc.cli.streams import echo
 
 
-@click.command("new")
+@click.command("new", cls=Command)
 @options.system
 @options.json
 def command(system: str | None, as_json: bool) -> None:

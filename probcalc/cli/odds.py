@@ -4,9 +4,10 @@ import click
 
 from probcalc.cli import options
 from probcalc.cli.answering import answer
+from probcalc.cli.command import Command
 
 
-@click.command("odds")
+@click.command("odds", cls=Command)
 @click.argument("pool", nargs=-1)
 @click.option("--where", metavar="TEST", help='The chance of a condition: "successes>=1 and boons>=2".')
 @click.option("--given", metavar="TEST", help="Count only rolls that meet this, for --where.")

@@ -48,12 +48,14 @@ def combatant_names(ctx: click.Context, param: click.Parameter, start: str) -> l
 
 json = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 system = click.option("--system", metavar="NAME", shell_complete=_systems, help="wfrp3 (the default) or wild-d6.")
+encoding = click.option("--encoding", metavar="NAME", help="Of any file that is not Unicode: windows-1251.")
 fractions = click.option("--fractions", is_flag=True, help="Show every row, with its fraction however long.")
 
 definitions = together(
     click.option("-f", "--file", multiple=True, type=click.Path(), help="Add a file's definitions and rules."),
     system,
     click.option("--set", multiple=True, metavar="KEY=VALUE", help="Override a key: combatants.orc.stance=R1."),
+    encoding,
     json,
 )
 
@@ -122,6 +124,6 @@ sweep = together(
 
 
 def where_to_run(jobs: int | None, cluster: str | None) -> dict[str, Any]:
-    from probcalc.sweeps.running import cores
+    from probcalc.sweeps.workers import cores
 
     return {"jobs": cores() if jobs is None and cluster is None else jobs, "cluster": cluster}

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from probcalc.call import Call
-from probcalc.cli import close_quietly
+from probcalc.cli.streams import echo, is_terminal
+from probcalc.errors import harmless
 
 if TYPE_CHECKING:
     from probcalc.results import Answer
@@ -18,17 +19,8 @@ if TYPE_CHECKING:
 _QUIET_SECONDS = 0.7
 
 
-def echo(text: str) -> None:
-    """Print, in whatever the terminal can show. A closed pipe leaves the exit status as it would be."""
-    encoding = sys.stdout.encoding or "utf-8"
-    try:
-        text.encode(encoding)
-    except UnicodeEncodeError:
-        text = text.replace("█", "#").encode(encoding, "backslashreplace").decode(encoding)
-    try:
-        click.echo(text, nl=not text.endswith("\n"))
-    except BrokenPipeError:
-        close_quietly()
+def say(text: str) -> None:
+    echo(harmless(text))
 
 
 def show(answer: "Answer", as_json: bool, text: Callable[[], Sequence[str]], by_round: bool = False) -> None:
@@ -37,8 +29,8 @@ def show(answer: "Answer", as_json: bool, text: Callable[[], Sequence[str]], by_
 
         echo(dumps(to_json(answer, by_round=by_round)))
         return
-    headline, *rest = text()
-    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+    headline, *rest = map(harmless, text())
+    if is_terminal(sys.stdout) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         headline = click.style(headline, bold=True)
     echo("\n".join([headline, *rest]))
 
@@ -60,8 +52,8 @@ def progress(wanted: bool = True) -> Iterator[Call]:
             parts = TimeElapsedColumn(), BarColumn(12), TextColumn("{task.description}", markup=False)
             made = Progress(*parts, console=Console(stderr=True), transient=True, redirect_stdout=False)
             bar = stack.enter_context(made)
-            bar.add_task(task, total=1.001)  # At its total, rich would stop the clock.
-        bar.update(0, description=task, completed=min(done or 0, 1))
+            bar.add_task("", total=1.001)  # At its total, rich would stop the clock.
+        bar.update(0, description=harmless(task), completed=min(done or 0, 1))
 
     with ExitStack() as stack:
-        yield Call(watch if wanted and sys.stderr.isatty() else None)
+        yield Call(watch if wanted and is_terminal(sys.stderr) else None)

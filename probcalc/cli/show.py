@@ -3,9 +3,12 @@ from typing import Any
 import click
 
 from probcalc.cli import options, output
+from probcalc.cli.command import Command
+from probcalc.cli.streams import echo_document
+from probcalc.errors import note
 
 
-@click.command("show")
+@click.command("show", cls=Command)
 @click.argument("name", shell_complete=options.combatant_names)
 @options.definitions
 def command(as_json: bool, **flags: Any) -> None:
@@ -20,4 +23,8 @@ def command(as_json: bool, **flags: Any) -> None:
     from probcalc.report.text import definition_text
 
     answer = show(**flags)
-    output.show(answer, as_json, lambda: definition_text(answer))
+    if as_json:
+        output.show(answer, as_json, list)
+    else:
+        note(*answer.notes)
+        echo_document("\n".join(definition_text(answer)))

@@ -4,10 +4,12 @@ from typing import Any
 import click
 
 from probcalc.cli import options
+from probcalc.cli.command import Command
 from probcalc.cli.output import progress
+from probcalc.cli.streams import is_terminal, writing
 
 
-@click.command("simulate")
+@click.command("simulate", cls=Command)
 @options.subject
 @click.option("-n", "--trials", "n", type=int, default=10_000, show_default=True, help="The number of rows.")
 @click.option("--seed", type=int, help="The same seed gives the same log.")
@@ -24,7 +26,7 @@ def command(style: str | None, output: str | None, as_json: bool, **flags: Any) 
       probcalc simulate --sides soldier orc -n 5
     """
     from probcalc.errors import InputError
-    from probcalc.files.text import replacing
+    from probcalc.files.writing import check_output, replacing
     from probcalc.questions.simulate import simulate
     from probcalc.report.log import write_log
 
@@ -32,12 +34,14 @@ def command(style: str | None, output: str | None, as_json: bool, **flags: Any) 
         raise InputError("--json and --format csv ask for different formats", "keep one")
     named_json = (output or "").lower().endswith((".json", ".jsonl", ".ndjson"))
     as_json = as_json or style == "jsonl" or (style is None and named_json)
+    if output is not None:
+        check_output(output, [flags["fight"], *flags["file"]])
     # On a terminal the rows show the progress themselves.
-    with progress(wanted=output is not None or not sys.stdout.isatty()) as call:
+    with progress(wanted=output is not None or not is_terminal(sys.stdout)) as call:
         rows = simulate(**options.with_sides(flags), call=call)
         if output is None:
-            write_log(rows, sys.stdout, as_json)
-            sys.stdout.flush()
+            with writing() as stream:
+                write_log(rows, stream, as_json)
             return
         with replacing(output) as scratch, open(scratch, "w", encoding="utf-8", newline="") as file:
             write_log(rows, file, as_json)

@@ -4,7 +4,9 @@ from typing import Any
 import click
 
 from probcalc.cli import options
-from probcalc.cli.output import echo, progress, show
+from probcalc.cli.command import Group
+from probcalc.cli.output import progress, say, show
+from probcalc.cli.streams import echo
 
 _folder = click.option("--folder", type=click.Path(), help="Where the recipes are (default: tables, or the shipped).")
 
@@ -15,7 +17,7 @@ def _json(**parts: Any) -> None:
     echo(dumps({"format": FORMAT, "system": None, "assumptions": {}} | plain(parts)))
 
 
-@click.group("table")
+@click.group("table", cls=Group)
 def command() -> None:
     """Build, check and read lookup tables.
 
@@ -30,7 +32,9 @@ def command() -> None:
 @click.argument("names", nargs=-1, type=click.Path())
 @_folder
 @click.option("-o", "--output", type=click.Path(), help="Write to this folder, not beside the recipes.")
+@click.option("--force", is_flag=True, help="Replace a file even if it is not an earlier build of the table.")
 @options.jobs
+@options.encoding
 @options.json
 def build(names: tuple[str, ...], as_json: bool, jobs: int | None, cluster: str | None, **flags: Any) -> None:
     """Write all tables, or the NAMES of some, or your own recipe files.
@@ -45,15 +49,16 @@ def build(names: tuple[str, ...], as_json: bool, jobs: int | None, cluster: str 
         written = [
             str(path) for path in build_tables(*names, **flags, call=call, **options.where_to_run(jobs, cluster))
         ]
-    _json(written=written) if as_json else echo("\n".join(f"Wrote {path}" for path in written))
+    _json(written=written) if as_json else say("\n".join(f"Wrote {path}" for path in written))
 
 
 @command.command()
 @click.argument("names", nargs=-1, type=click.Path())
 @_folder
 @options.jobs
+@options.encoding
 @options.json
-def check(names: tuple[str, ...], folder: str | None, as_json: bool, jobs: int | None, cluster: str | None) -> None:
+def check(names: tuple[str, ...], as_json: bool, jobs: int | None, cluster: str | None, **flags: Any) -> None:
     """Work tables out again, and name the first row that differs. The exit status is 1 if any does.
 
     \b
@@ -64,15 +69,16 @@ def check(names: tuple[str, ...], folder: str | None, as_json: bool, jobs: int |
     from probcalc.tables.build import check_tables
 
     with progress() as call:
-        found = check_tables(*names, folder=folder, call=call, **options.where_to_run(jobs, cluster))
-    _json(mismatches=found) if as_json else echo("\n".join(mismatch_text(found)))
+        found = check_tables(*names, **flags, call=call, **options.where_to_run(jobs, cluster))
+    _json(mismatches=found) if as_json else say("\n".join(mismatch_text(found)))
     sys.exit(1 if found else 0)
 
 
 @command.command("list")
 @_folder
+@options.encoding
 @options.json
-def list_(folder: str | None, as_json: bool) -> None:
+def list_(as_json: bool, **flags: Any) -> None:
     """List the tables and their keys.
 
     \b
@@ -82,16 +88,17 @@ def list_(folder: str | None, as_json: bool) -> None:
     from probcalc.report.tables import tables_text
     from probcalc.tables.recipe import list_tables
 
-    found = list_tables(folder)
-    _json(tables=found) if as_json else echo("\n".join(tables_text(found)))
+    found = list_tables(**flags)
+    _json(tables=found) if as_json else say("\n".join(tables_text(found)))
 
 
 @command.command()
 @click.argument("name")
 @click.argument("keys", nargs=-1, metavar="KEY=VALUE...")
 @_folder
+@options.encoding
 @options.json
-def lookup(name: str, keys: tuple[str, ...], folder: str | None, as_json: bool) -> None:
+def lookup(name: str, keys: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     """Read one row of the table NAME.
 
     \b
@@ -102,5 +109,5 @@ def lookup(name: str, keys: tuple[str, ...], folder: str | None, as_json: bool) 
     from probcalc.report.tables import row_text
     from probcalc.tables import lookup as reader
 
-    found = reader.lookup(name, keys, folder=folder)
+    found = reader.lookup(name, keys, **flags)
     show(found, as_json, lambda: row_text(found))

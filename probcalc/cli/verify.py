@@ -4,13 +4,14 @@ from typing import Any
 import click
 
 from probcalc.cli import options
+from probcalc.cli.command import Command
 from probcalc.cli.output import progress, show
 from probcalc.systems.options import CountOptions
 
 _STATUS = {"consistent": 0, "inconsistent": 1, "inconclusive": 3}
 
 
-@click.command("verify")
+@click.command("verify", cls=Command)
 @click.argument("log", type=click.Path(allow_dash=True))
 @options.subject
 @click.option("--alpha", type=float, default=0.01, show_default=True, help="The chance of a false alarm.")

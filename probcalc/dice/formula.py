@@ -14,7 +14,6 @@ from probcalc.errors import InputError
 from probcalc.probability.series import Factor, Terms
 
 N = sympy.Symbol("n", integer=True, nonnegative=True)
-MOST_TERMS = 60  # a closed form is for reading, and sympy is slow
 
 
 def rational(value: Fraction) -> Any:
@@ -39,7 +38,7 @@ def product(powers: Sequence[tuple[Any, Any]]) -> Any:
 
 def power_series(function: Any, variable: Any, length: int) -> tuple[Any, list[Any]]:
     """The first coefficients of `function ** n`: each is `base ** n` times a polynomial in n."""
-    limits.enforce(length, MOST_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary")
+    limits.enforce(length, limits.CLOSED_FORM_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary")
     top, bottom = (sympy.Poly(part, variable).all_coeffs()[::-1] for part in sympy.fraction(sympy.cancel(function)))
     own: list[Any] = []
     for k in range(max(length, 1)):
@@ -79,7 +78,9 @@ def success_in_n(rest: Pool, die: Die, count: Count) -> Any:
         raise InputError("these dice explode both up and down", 'take "again" off the faces on one side')
     reach = sum(n * max(p[0] for p, _ in f.stop) for f, n in rest.powers(against))
     head, unknowns = max(0, reach + 1 - offset), sum(ratios.values())
-    limits.enforce(head + unknowns, MOST_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary")
+    limits.enforce(
+        head + unknowns, limits.CLOSED_FORM_TERMS, "terms in a closed form", "use fewer dice, or sweep n with --vary"
+    )
     weights = rest.joint([against], [(-1, head + unknowns + offset)])
     chances = [rational(weights.chance(lambda p, j=j: p[0] >= j + offset)) for j in range(head + unknowns)]  # type: ignore[misc]
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from probcalc import limits
-from probcalc.errors import InputError, Place, quoted, suggest
+from probcalc.errors import InputError, Place, is_plain, quoted, suggest
 from probcalc.files import toml
+from probcalc.files.reading import PathName, decode, read_bytes
 from probcalc.files.schema import Table, convert, tidy
-from probcalc.files.text import PathName, key_form, read_text, slug, whole_number
+from probcalc.files.spelling import key_form, slug, whole_number
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ class Document(NamedTuple):
 
     source: str
     data: Mapping[str, Any]
+    notes: tuple[str, ...] = ()  # on how it was read
 
     def get(self, key: str) -> Any:
         return next((value for name, value in self.data.items() if key_form(str(name)) == key), None)
@@ -31,14 +33,15 @@ class Document(NamedTuple):
 Source = PathName | Mapping[str, Any] | Document
 
 
-def document(source: Source) -> Document:
+def document(source: Source, encoding: str | None = None) -> Document:
     if isinstance(source, Document):
         return source
     if isinstance(source, Mapping):
         toml.check_depth(dict(source), "definitions")
         return Document("definitions", source)
     name = os.fspath(source)
-    return Document(name, toml.parse(read_text(source), name))
+    text, _, notes = decode(read_bytes(source), name, encoding)
+    return Document(name, toml.parse(text, name), notes)
 
 
 class Entry(Table, frozen=True):
@@ -83,6 +86,8 @@ class Definitions:
     schema: Schema
     tables: dict[str, Layer] = field(default_factory=dict)
     sections: dict[str, dict[str, Layer]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # on how the files were read
+    named_by_set: tuple[str, ...] = ()  # the combatants that a setting has changed by name
     _built: dict[tuple[str, str], Any] = field(default_factory=dict, repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -91,7 +96,7 @@ class Definitions:
 
     def copy(self) -> "Definitions":
         sections = {name: dict(entries) for name, entries in self.sections.items()}
-        return Definitions(self.system, self.schema, dict(self.tables), sections)
+        return Definitions(self.system, self.schema, dict(self.tables), sections, self.notes, self.named_by_set)
 
     def part(self, key: str, place: Place) -> str:
         """The table or section that a top-level key means."""
@@ -103,6 +108,7 @@ class Definitions:
 
     def add(self, document: Document) -> None:
         root = Place(document.source)
+        self.notes += document.notes
         seen = set()
         for key, value in document.data.items():
             form = key_form(str(key))
@@ -132,8 +138,10 @@ class Definitions:
         seen = set()
         for key, data in entries.items():
             name = str(key).strip()
-            if not slug(name) or not name.replace("\xa0", " ").isprintable() or len(name) > 100:
+            if not slug(name) or not is_plain(name) or len(name) > 100:
                 raise (place / name).error("a name needs 1 to 100 printable characters", "rename it")
+            if "\ufffd" in name:
+                raise (place / name).error("part of this name is not in the file's encoding", "save it as UTF-8")
             if slug(name) in seen:
                 raise (place / name).error("this name is given twice, spelled two ways", "rename one")
             seen.add(slug(name))
@@ -169,8 +177,8 @@ class Definitions:
         layer = self.layer(part, name)
         return Place(layer.source, part) / layer.name
 
-    def data(self, section: str, name: str, asker: Place | None = None) -> dict[str, Any]:
-        """An entry's keys, with all that it is based on merged in."""
+    def lineage(self, section: str, name: str, asker: Place | None = None) -> list[Layer]:
+        """An entry, and then all that it is based on."""
         chain = [self.layer(section, name, asker)]
         while (base := (last := chain[-1]).data.get("based_on")) is not None:
             place = Place(last.source, section) / last.name / "based_on"
@@ -180,8 +188,12 @@ class Definitions:
                 raise place.error(f"{cycle} is a cycle", "remove one based_on")
             chain.append(parent)
             limits.enforce(len(chain) - 1, limits.NESTING, "nesting", "base it on fewer entries", place)
+        return chain
+
+    def data(self, section: str, name: str, asker: Place | None = None) -> dict[str, Any]:
+        """An entry's keys, with all that it is based on merged in."""
         result: dict[str, Any] = {}
-        for layer in reversed(chain):
+        for layer in reversed(self.lineage(section, name, asker)):
             # A description fits only the entry that gives it.
             result.pop("text", None)
             result = merged(result, layer.data)
@@ -210,9 +222,7 @@ class Definitions:
         self._built.clear()
 
 
-def documents(file: Source | Sequence[Source] | None) -> list[Document]:
+def sources(file: Source | Sequence[Source] | None) -> list[Source]:
     if file is None:
         return []
-    if isinstance(file, str | os.PathLike | Mapping | Document):
-        return [document(file)]
-    return [document(source) for source in file]
+    return [file] if isinstance(file, str | os.PathLike | Mapping | Document) else list(file)

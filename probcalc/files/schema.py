@@ -10,7 +10,7 @@ import msgspec
 
 from probcalc import limits
 from probcalc.errors import LimitError, Place, quoted, suggest
-from probcalc.files.text import flag, key_form, slug, whole_number, why_not_whole
+from probcalc.files.spelling import flag, key_form, slug, whole_number, why_not_whole
 
 T = TypeVar("T")
 

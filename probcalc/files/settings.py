@@ -50,6 +50,8 @@ def apply(definitions: Definitions, key: str, value: Any) -> None:
     for name in definitions.names(part) if path[1] == "*" else [path[1]]:
         layer = definitions.layer(part, name, root / part / name)
         place = root / part / layer.name
+        if part == "combatants" and path[1] != "*":
+            definitions.named_by_set += (layer.name,)
         changed = _changed(definitions.data(part, name), schema.sections[part], path[2:], value, place)
         data, overridden = {**layer.data, **changed}, layer.overridden.union(changed)
         definitions.replace(part, replace(layer, source=_joined(layer.source), data=data, overridden=overridden))

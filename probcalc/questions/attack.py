@@ -1,12 +1,12 @@
 """The odds of one attack."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from probcalc.call import Call
 from probcalc.errors import InputError
 from probcalc.files.settings import Settings
-from probcalc.questions.loading import Files, load
+from probcalc.questions.loading import Files, idle_settings, load
 from probcalc.questions.question import Question
 from probcalc.results import Attack
 from probcalc.systems.interface import Strike
@@ -31,7 +31,9 @@ class AttackQuestion(Question):
         return f"{self.attacker} attacks {self.target}"
 
     def answer(self, call: Call) -> Attack:
-        return self.strike(call).answer()
+        found = self.strike(call).answer()
+        idle = idle_settings(self.definitions, (found.attacker, found.target))
+        return replace(found, notes=(*self.definitions.notes, *idle, *found.notes))
 
 
 def attack(
@@ -42,6 +44,7 @@ def attack(
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    encoding: str | None = None,
     call: Call | None = None,
 ) -> Attack:
     """One attack from the attacker's starting state, against a target whose defences are all ready.
@@ -49,4 +52,4 @@ def attack(
     >>> attack("duellist", "brute", system="wild-d6").hit
     Fraction(323, 384)
     """
-    return AttackQuestion(load(file, system, set), attacker, target, action).answer(call or Call())
+    return AttackQuestion(load(file, system, set, encoding), attacker, target, action).answer(call or Call())

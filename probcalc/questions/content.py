@@ -36,22 +36,31 @@ def _definition(definitions: Definitions, section: str, name: str) -> Definition
     return Definition(section=section, name=layer.name, source=layer.source, summary=summary, values=values)
 
 
-def entries(*, system: str | None = None, file: Files = None, set: Settings | None = None) -> Listing:
+def entries(
+    *, system: str | None = None, file: Files = None, set: Settings | None = None, encoding: str | None = None
+) -> Listing:
     """Every combatant, card and so on: the built-ins, and those of any files."""
-    found = load(file, system, set)
+    found = load(file, system, set, encoding)
     listed = (_definition(found, s, name) for s in found.schema.sections for name in found.names(s))
-    return Listing(system=found.system, assumptions=FrozenMap(), entries=tuple(listed))
+    return Listing(system=found.system, assumptions=FrozenMap(), notes=found.notes, entries=tuple(listed))
 
 
-def show(name: str, *, system: str | None = None, file: Files = None, set: Settings | None = None) -> Listing:
+def show(
+    name: str,
+    *,
+    system: str | None = None,
+    file: Files = None,
+    set: Settings | None = None,
+    encoding: str | None = None,
+) -> Listing:
     """Whatever has this name, in any section."""
-    found = load(file, system, set)
+    found = load(file, system, set, encoding)
     sections = [section for section in found.schema.sections if found.has(section, name)]
     if not sections:
         known = [known for section in found.schema.sections for known in found.names(section)]
         raise InputError(f"nothing in {found.system} is named {quoted(name)}", suggest(name, known))
     listed = tuple(_definition(found, section, name) for section in sections)
-    return Listing(system=found.system, assumptions=FrozenMap(), entries=listed)
+    return Listing(system=found.system, assumptions=FrozenMap(), notes=found.notes, entries=listed)
 
 
 def new(system: str = systems.NAMES[0]) -> str:

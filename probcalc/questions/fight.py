@@ -6,17 +6,17 @@ from typing import ClassVar, Literal, NamedTuple, cast
 
 from probcalc.call import Call
 from probcalc.errors import Cancelled, InputError, Place, quoted
-from probcalc.files.definitions import Source, documents
+from probcalc.files.definitions import Source, sources
 from probcalc.files.schema import tidy
 from probcalc.files.settings import Settings
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.model.setup import FOES, HEROES, TARGET_RULES
 from probcalc.model.states import StateSpace
 from probcalc.model.tables import Tables
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.numbers import Estimate
 from probcalc.questions.fight_answer import fight_answer
-from probcalc.questions.loading import Files, changed, load
+from probcalc.questions.loading import Files, changed, idle_settings, load
 from probcalc.questions.question import Question
 from probcalc.results import Fight
 from probcalc.solve.choice import Needs, Solving
@@ -25,6 +25,7 @@ from probcalc.systems import sides
 from probcalc.systems.interface import PreparedFight
 from probcalc.systems.sides import Member, Names
 
+_STOPPED = "This was stopped early, so it is the best answer so far."
 _TELLS_NOTHING = 0.5  # an estimate's interval that is this wide
 
 
@@ -99,13 +100,15 @@ class FightQuestion(Question):
             return fight_answer(self, prepared, solving.solve())
         except (KeyboardInterrupt, Cancelled):
             if solution := solving.so_far():
-                stopped = solution._replace(notes=("This was stopped early, so it is the best answer so far.",))
+                stopped = solution._replace(notes=(*self.definitions.notes, _STOPPED))
                 call.best = fight_answer(self, prepared, stopped)
             raise
 
     def answer(self, call: Call) -> Fight:
         call.best = None
-        call.best = found = self.solve(Needs(), call)
+        found = self.solve(Needs(), call)
+        idle = idle_settings(self.definitions, (member.entry for member in self.members()))
+        call.best = found = replace(found, notes=(*self.definitions.notes, *idle, *found.notes))
         return replace(found, other_targets=self._other_targets(call) or None)
 
     def _other_targets(self, call: Call) -> FrozenMap[str, Estimate]:
@@ -137,6 +140,7 @@ def fight(
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    encoding: str | None = None,
     call: Call | None = None,
 ) -> Fight:
     """A whole fight, from a file or from two sides: `fight("party.toml")`, `fight("soldier", "2 orc")`.
@@ -147,7 +151,7 @@ def fight(
     """
     method = Method(exact=exact, tolerance=tolerance, budget=budget, estimate=estimate, precision=precision, seed=seed)
     named, foes, files = sides_or_file(heroes, foes, file)
-    return FightQuestion(load(files, system, set), named, foes, deaths, until, method).answer(call or Call())
+    return FightQuestion(load(files, system, set, encoding), named, foes, deaths, until, method).answer(call or Call())
 
 
 def sides_or_file(
@@ -162,4 +166,4 @@ def sides_or_file(
         return None, None, file
     if isinstance(first, str) and not os.path.lexists(first) and "." not in first and os.sep not in first:
         raise InputError(f"{quoted(first)} is no file, and a fight needs two sides", "give a file, or HEROES and FOES")
-    return None, None, [*documents(first), *documents(file)]
+    return None, None, [*sources(first), *sources(file)]

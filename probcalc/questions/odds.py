@@ -1,7 +1,7 @@
 """The odds of a pool, and its formula."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, ClassVar, Unpack
 
@@ -39,7 +39,7 @@ class OddsQuestion(Question):
         return Odds(
             system=self.definitions.system,
             assumptions=FrozenMap(check.assumptions),
-            notes=check.notes,
+            notes=(*self.definitions.notes, *check.notes),
             pool=FrozenMap(check.named),
             words=check.words,
             where=asked,
@@ -57,6 +57,7 @@ def odds(
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    encoding: str | None = None,
     call: Call | None = None,
     **options: Unpack[PoolOptions],
 ) -> Odds:
@@ -66,7 +67,9 @@ def odds(
     Fraction(19, 32)
     """
     refuse_unknown(options, PoolOptions)
-    return OddsQuestion(load(file, system, set), Request.of(pool, options), where, given).answer(call or Call())
+    return OddsQuestion(load(file, system, set, encoding), Request.of(pool, options), where, given).answer(
+        call or Call()
+    )
 
 
 def chance_where(check: Check, where: str | None, given: str | None) -> Fraction | None:
@@ -95,6 +98,7 @@ def formula(
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    encoding: str | None = None,
     **options: Unpack[PoolOptions],
 ) -> Formula:
     """A pool's generating function. With one count written as `n`, also its chance of success in n.
@@ -103,5 +107,6 @@ def formula(
     1 - (1/2)**n
     """
     refuse_unknown(options, PoolOptions)
-    definitions = load(file, system, set)
-    return systems.system(definitions.system).formula(definitions, Request.of(pool, options))
+    definitions = load(file, system, set, encoding)
+    found = systems.system(definitions.system).formula(definitions, Request.of(pool, options))
+    return replace(found, notes=(*definitions.notes, *found.notes))

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from probcalc import limits
 from probcalc.call import Call
-from probcalc.errors import InputError, LimitError
+from probcalc.errors import InputError, LimitError, note
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.odds import OddsQuestion
 from probcalc.questions.subject import Subject, SubjectOptions, subject
@@ -28,8 +28,10 @@ def simulate(
     call = call or Call()
     if n < 1:
         raise InputError(f"{n} is not a number of trials", "use 1 or more", "-n")
+    chosen = subject(options)
+    note(*chosen.definitions.notes)
     # Random ignores the sign of a number, but not of text.
-    trial = _trial(subject(options), Random(seed if seed is None or seed >= 0 else str(seed)), call)
+    trial = _trial(chosen, Random(seed if seed is None or seed >= 0 else str(seed)), call)
 
     def rows() -> Iterator[Row]:
         for done in range(n):

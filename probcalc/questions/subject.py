@@ -30,6 +30,7 @@ class SubjectOptions(RollOptions, total=False):
     system: str | None
     file: Files
     set: Settings | None
+    encoding: str | None
 
 
 def subject(options: SubjectOptions) -> Subject:
@@ -47,7 +48,7 @@ def subject(options: SubjectOptions) -> Subject:
     fight: Any = options.get("fight")
     heroes, foes = fight if type(fight) in (tuple, list) and len(fight) == 2 else (fight, None)
     heroes, foes, files = sides_or_file(heroes, foes, files)
-    definitions = load(files, options.get("system"), options.get("set"))
+    definitions = load(files, options.get("system"), options.get("set"), options.get("encoding"))
     if fight is not None:
         return FightQuestion(definitions, heroes, foes, until=options.get("until"))
     if attack is not None:

@@ -4,13 +4,15 @@ import math
 import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import astuple, replace
 from fractions import Fraction
 from typing import Any
 
 from probcalc import systems
-from probcalc.errors import InputError, missing_extra
-from probcalc.files.text import PathName, check_folder, replacing
+from probcalc.errors import InputError, harmless, missing_extra, note, quoted
+from probcalc.files.reading import PathName
+from probcalc.files.writing import check_output, replacing
 from probcalc.probability.numbers import Number, likely
 from probcalc.report.digits import percent
 from probcalc.report.fight import is_possible, sides
@@ -39,7 +41,7 @@ def prepare(path: PathName, keys: int = 0) -> str:
         raise InputError("cannot tell the format of the plot", "end the name with .png or .svg", path)
     if keys > 2:
         raise InputError(f"--plot draws one or two varied keys, not {keys}", "vary fewer, or leave it out")
-    check_folder(path)
+    check_output(path)
     try:
         import matplotlib  # noqa: F401
     except ImportError:
@@ -53,15 +55,46 @@ def plot(answer: Answer, path: PathName) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    with rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # A name in a script that the font lacks.
+    # An SVG file holds its text as text, and whatever shows it finds the fonts.
+    fonts = _fonts_for(_names(answer)) if suffix == "png" else ["sans-serif"]
+    with rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")  # `_fonts_for` has said so.
         figure = Figure(figsize=(9, 4.6), layout="constrained")
         heading, notes = _draw(figure, answer)
-        figure.suptitle(textwrap.fill(heading, 90), fontweight="bold")
+        figure.suptitle(textwrap.fill(harmless(heading), 90), fontweight="bold")
         notes.append(f"Assumptions ({answer.system}): {assumed(answer.assumptions)}")
-        figure.supxlabel(textwrap.fill(" ".join(notes), 150), fontsize=7.5, color="#444444")
+        figure.supxlabel(textwrap.fill(harmless(" ".join(notes)), 150), fontsize=7.5, color="#444444")
         with replacing(path) as scratch:
             figure.savefig(scratch, format=suffix, dpi=110, metadata={"Date": None} if suffix == "svg" else None)
+
+
+def _names(answer: Answer) -> str:
+    """All of the user's own text that a plot of this answer could show."""
+    if isinstance(answer, Sweep):
+        return f"{title(answer)} {[*answer.vary.values()]} {answer.figures}"
+    if isinstance(answer, Attack):
+        return f"{answer.attacker} {answer.target} {answer.action}"
+    return sides(answer) if isinstance(answer, Fight) else str(getattr(answer, "words", ""))
+
+
+def _fonts_for(text: str) -> list[str]:
+    """The usual font, and then any on this machine that have the characters which it lacks."""
+    from matplotlib import font_manager
+
+    def lacking(font: str, characters: set[str]) -> set[str]:
+        return {c for c in characters if not font_manager.get_font(font).get_char_index(ord(c))}
+
+    fonts = ["sans-serif"]
+    missing = lacking(font_manager.findfont(font_manager.FontProperties()), set(filter(str.isprintable, text)))
+    # matplotlib's "Last Resort" font has a box for every character.
+    for font in (font for font in font_manager.fontManager.ttflist if missing and "Last Resort" not in font.name):
+        with suppress(OSError, RuntimeError):  # It may have been removed since the list was made.
+            if (still := lacking(font.fname, missing)) != missing:
+                fonts, missing = [*fonts, font.name], still
+    if missing:
+        shown = "".join(dict.fromkeys(c for c in text if c in missing))
+        note(f"No font here has {quoted(shown)}, so the plot shows boxes. Plot to .svg, or install one such as Noto.")
+    return fonts
 
 
 def _draw(figure: Any, answer: Answer) -> tuple[str, list[str]]:

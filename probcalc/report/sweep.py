@@ -97,4 +97,5 @@ def sweep_html(sweep: Sweep) -> str:
         lines += [f"<tr>{''.join(tag('th', cell) for cell in grid.header)}</tr>"]
         lines += [f"<tr>{''.join(tag('td', cell) for cell in row)}</tr>" for row in grid.rows]
         lines += ["</table></div>"]
-    return "\n".join([*lines, *(tag("p", line) for line in _closing(sweep)), "</html>\n"])
+    page = "\n".join([*lines, *(tag("p", line) for line in _closing(sweep)), "</html>\n"])
+    return page.encode("ascii", "xmlcharrefreplace").decode()  # so that it survives a shell that recodes it

@@ -75,7 +75,7 @@ def listing_text(listing: "Listing") -> list[str]:
             strict=True,
         ):
             lines += paragraph(f"{head} {entry.summary}", " " * 6)
-    return lines
+    return lines + footer(listing)
 
 
 def definition_text(listing: "Listing") -> list[str]:

@@ -9,7 +9,7 @@ from msgspec import Meta
 from probcalc import limits
 from probcalc.errors import InputError, Place, suggest
 from probcalc.files.schema import fields, snake, tidy
-from probcalc.files.text import key_form, whole_number
+from probcalc.files.spelling import key_form, whole_number
 from probcalc.model.setup import FOES, HEROES
 from probcalc.questions.fight import FightQuestion, Headcount
 from probcalc.questions.loading import changed
@@ -41,12 +41,17 @@ class _DieCount(NamedTuple):
     number: int
 
 
-class Setting(NamedTuple):
+class _Setting(NamedTuple):
     key: str
     value: object
 
 
-_Meaning = _Arguments | _DieCount | Headcount | Setting
+_Meaning = _Arguments | _DieCount | Headcount | _Setting
+
+
+def setting_name(key: str) -> str:
+    """The form in which a setting's key and an assumption's name are compared."""
+    return key_form(key).removeprefix("rules.").removeprefix("fight.")
 
 
 class Varier:
@@ -69,6 +74,10 @@ class Varier:
                 self._meanings[asked] = self._meaning(key, value, written)
             found.append(self._meanings[asked])
         return found
+
+    def settings(self, changes: Iterable[tuple[str, Any]]) -> dict[str, object]:
+        """Those of the changes that `--set` could make."""
+        return dict(meaning for meaning in self.meanings(changes) if isinstance(meaning, _Setting))
 
     def __call__(self, changes: Iterable[tuple[str, Any]]) -> Subject:
         question = self.question
@@ -116,7 +125,7 @@ class Varier:
         # "otto.strength" is plain enough.
         parts = {key_form(part) for part in (*definitions.schema.tables, *definitions.schema.sections)}
         short = key_form(head) not in parts and definitions.has("combatants", head)
-        return Setting(f"combatants.{key}" if short else key, value)
+        return _Setting(f"combatants.{key}" if short else key, value)
 
     def _die(self, word: str) -> str | None:
         question = self.question

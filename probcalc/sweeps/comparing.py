@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from probcalc.errors import InputError, quoted, suggest
-from probcalc.files.text import key_form, slug
+from probcalc.files.spelling import key_form, slug
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.numbers import Number, likely
 from probcalc.sweeps.figures import Worked, is_chance

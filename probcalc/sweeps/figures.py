@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from probcalc.call import Call
 from probcalc.errors import InputError, quoted, suggest
-from probcalc.files.text import slug, whole_number
+from probcalc.files.spelling import slug, whole_number
 from probcalc.probability.distribution import Distribution
 from probcalc.probability.numbers import Bounded, Estimate, Estimated, Number, ends, likely
 from probcalc.questions.attack import AttackQuestion
@@ -69,7 +69,7 @@ def work(question: Subject, wanted: Wanted, call: Call) -> Worked:
         return _odds(question, wanted.figures, call)
     if isinstance(question, FightQuestion):
         return _fight(question, wanted, call)
-    answer = question.answer(call)
+    answer = question.strike(call).answer()
     figures = {name: _figure(name, lambda key: getattr(answer, key, None), question, call) for name in wanted.figures}
     return Worked(figures, answer.pool, answer.assumptions, answer.notes)
 
@@ -173,5 +173,5 @@ def _row(distribution: Distribution, kind: str, row: int, endless: object) -> Nu
         return Bounded.between(*proven)
     # No simulated fight ended this late.
     most, least = tail.probability.estimate, likely(never)
-    low, high = limits((most.low, most.high), (0.0, 0.0) if kind == "exactly" else (least.low, least.high))
+    low, high = limits((most.low, most.high), (least.low, least.high))
     return Estimated.within(Estimate(most.value * (kind == "at_least"), low, high), *proven)

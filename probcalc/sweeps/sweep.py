@@ -4,14 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import InputError, ProbcalcError, quoted
 from probcalc.files.settings import Settings
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.probability.collector import uncollected
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.numbers import Estimated
@@ -20,12 +20,13 @@ from probcalc.questions.fight import sides_or_file
 from probcalc.questions.loading import Files, load
 from probcalc.questions.subject import Subject
 from probcalc.results import Setting
-from probcalc.sweeps import comparing, running, values
-from probcalc.sweeps.changes import Varier
+from probcalc.sweeps import comparing, values
+from probcalc.sweeps.changes import Varier, setting_name
 from probcalc.sweeps.figures import Wanted, Worked, usual
 from probcalc.sweeps.result import Row, Sweep
-from probcalc.sweeps.running import Task
+from probcalc.sweeps.rows import Task, naming, run
 from probcalc.sweeps.values import AS_IT_IS, OPTION, Axis, Case, Compare, Vary
+from probcalc.sweeps.workers import Workers, chosen
 
 # The arguments that each question takes by position, and the share of the limit on rows that it may use.
 _KINDS = {"odds": (("pool",), 1), "attack": (("attacker", "target"), 10), "fight": (("heroes", "foes"), 100)}
@@ -47,6 +48,7 @@ def sweep(
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
+    encoding: str | None = None,
     call: Call | None = None,
     **arguments: Any,
 ) -> Sweep:
@@ -62,18 +64,20 @@ def sweep(
         raise InputError(
             f"cannot sweep {quoted(question)} with those arguments", 'use one like sweep("odds", "3B", ...)'
         )
-    arguments |= dict(zip(_KINDS[question][0], subjects, strict=False))
+    for name, subject in zip(_KINDS[question][0], subjects, strict=False):
+        if arguments.setdefault(name, subject) is not subject:
+            raise InputError(f"{name} is given twice, by position and by name", "give it once")
     if question == "fight" and arguments.get("foes") is None:
         *_, file = sides_or_file(arguments.pop("heroes", None), None, file)
-    asked = question_of(question, load(file, system, set), arguments)
+    asked = question_of(question, load(file, system, set, encoding), arguments)
     options = values.options(compare)
     axes = [*options, *values.axes(vary, asked.system.vocabulary.scales)]
     names = [name.strip() for text in ([show] if isinstance(show, str) else show) for name in text.split(",")]
     if options and baseline in (None, True, ""):
         baseline = f"{OPTION}={AS_IT_IS}"
     layout = Layout(axes, names, baseline, goal, compares=bool(options))
-    with running.chosen(jobs, executor, cluster) as pool:
-        return swept(asked, layout, jobs or 1, pool, call or Call())
+    with chosen(jobs, executor, cluster) as workers:
+        return swept(asked, layout, workers, call or Call())
 
 
 class Layout(NamedTuple):
@@ -86,7 +90,7 @@ class Layout(NamedTuple):
     compares: bool = False  # whether the first axis is that of `--compare`
 
 
-def swept(question: Subject, layout: Layout, jobs: int, executor: Executor | None, call: Call) -> Sweep:
+def swept(question: Subject, layout: Layout, workers: Workers, call: Call) -> Sweep:
     axes, show, baseline, goal, compares = layout
     keys = [axis.name for axis in axes]
     if len(set(map(slug, keys))) < len(keys):
@@ -108,7 +112,7 @@ def swept(question: Subject, layout: Layout, jobs: int, executor: Executor | Non
         names = list(dict.fromkeys([*names, target[0]] if show else [target[0], *names]))
     subject = _subject(question, trial)
     against, bases = _baselines(subject is not None, layout, grid, tasks)
-    worked = running.run(varier, Wanted(tuple(names), paired=bool(bases) or ranks), tasks, jobs, executor, call)
+    worked = run(varier, Wanted(tuple(names), paired=bool(bases) or ranks), tasks, workers, call)
     with uncollected():
         rows = [_row(keys, cases, own) for cases, own in zip(grid, worked, strict=False)]
     for number, base in enumerate(bases):
@@ -120,8 +124,8 @@ def swept(question: Subject, layout: Layout, jobs: int, executor: Executor | Non
         rows, notes, vary[OPTION] = [rows[n] for n in order], doubts + notes, tuple(vary[OPTION][n] for n in order)
     return Sweep(
         system=question.definitions.system,
-        assumptions=_assumptions(worked),
-        notes=tuple(notes),
+        assumptions=_assumptions(worked, varier, axes),
+        notes=(*question.definitions.notes, *notes),
         question=question.kind,
         subject=subject or {"odds": "a pool", "attack": "an attack", "fight": "a fight"}[question.kind],
         vary=FrozenMap(vary),
@@ -151,7 +155,7 @@ def _try_each_value(varier: Varier, axes: Sequence[Axis], tasks: Sequence[Task],
     for size in [len(axis.cases) for axis in axes] or [1]:
         stride //= size
         for name, changes in tasks[: stride * size : stride]:
-            with running.naming(name):
+            with naming(name):
                 varier(changes).subject(call)
 
 
@@ -173,12 +177,22 @@ def _row(keys: Sequence[str], cases: Sequence[Case], worked: Worked) -> Row:
     )
 
 
-def _assumptions(worked: Sequence[Worked]) -> Mapping[str, Setting]:
+def _assumptions(worked: Sequence[Worked], varier: Varier, axes: Sequence[Axis]) -> Mapping[str, Setting]:
+    # A row may not mention a setting that is at its usual value, so the rows alone cannot tell what varies.
+    settings = [[varier.settings(case.changes) for case in axis.cases] for axis in axes]
+    varied = {
+        key
+        for cases in settings
+        for own, other in pairwise(cases)
+        for key in own.keys() | other.keys()
+        if own.get(key) != other.get(key)
+    }
+    names = set(map(setting_name, varied))
     found: dict[str, Setting] = {}
     for own in worked:
         for name, value in own.assumptions.items():
             found[name] = value if found.get(name, value) == value else "varied"
-    return FrozenMap(found)
+    return FrozenMap((name, "varied" if setting_name(name) in names else value) for name, value in found.items())
 
 
 def _idle(rows: Sequence[Row], axes: Sequence[Axis]) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from probcalc import limits
-from probcalc.errors import InputError, quoted
+from probcalc.errors import InputError, is_plain, quoted
 from probcalc.files import toml
-from probcalc.files.text import slug, whole_number
+from probcalc.files.spelling import slug, whole_number
 from probcalc.sweeps.result import Label
 
 Vary = Mapping[str, Any] | Iterable[str]
@@ -80,7 +80,7 @@ def options(compare: Compare) -> list[Axis]:
     cases = {AS_IT_IS: Case(AS_IT_IS, ())}
     for name, own in given:
         place = f"--compare {quoted(name)}"
-        if not name.isprintable() or name in ("", *cases):
+        if not is_plain(name) or name in ("", *cases):
             raise InputError("it needs a printable name of its own", f"write {_COMPARISON}", place)
         cases[name] = Case(name, tuple(own.items()) if isinstance(own, Mapping) else _changes(own, place))
     return [Axis(OPTION, tuple(cases.values()))] if given else []

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from probcalc.errors import InputError, quoted, suggest
-from probcalc.files.text import key_form
+from probcalc.files.spelling import key_form
 
 if TYPE_CHECKING:
     from probcalc.systems.interface import System

@@ -10,7 +10,7 @@ from probcalc.call import Call
 from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files.definitions import Definitions
 from probcalc.files.schema import Table
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.model.setup import FOES, HEROES, TARGET_RULES, Targeting, mask
 from probcalc.results import Setting
 

@@ -7,10 +7,11 @@ from itertools import zip_longest
 from pathlib import Path
 
 from probcalc.call import Call
-from probcalc.files.text import PathName, opening, read_text, write_text
-from probcalc.sweeps import running
-from probcalc.tables.recipe import home, recipes, shipped
+from probcalc.files.reading import PathName, opening, read_bytes
+from probcalc.sweeps.workers import Workers, chosen
+from probcalc.tables.recipe import Recipe, home, recipes, shipped
 from probcalc.tables.render import INDEX_MARK, Renderer, index
+from probcalc.tables.saving import check_replaceable, copy_recipe, save
 
 
 @dataclass(frozen=True)
@@ -24,29 +25,28 @@ class Mismatch:
 
 
 def _texts(
-    names: Sequence[PathName],
-    folder: PathName | None,
-    jobs: int | None,
-    executor: Executor | None,
-    cluster: str | None,
-    call: Call | None,
-) -> Iterator[tuple[Path, Path | None, str]]:
-    """Each file's path, its recipe's, and what it should hold."""
-    listed = recipes(names, folder)
-    with running.chosen(jobs, executor, cluster) as pool:
-        renderer = Renderer(jobs or 1, pool, call or Call())
-        for recipe in listed:
-            yield recipe.output, recipe.path, renderer.text(recipe)
-    readme = home(folder) / "README.md"
-    # A README that someone wrote is theirs.
-    if not names and (not readme.exists() or read_text(readme).startswith(INDEX_MARK)):
-        yield readme, None, index(listed)
+    names: Sequence[PathName], folder: PathName | None, encoding: str | None, workers: Workers, call: Call | None
+) -> Iterator[tuple[Path, Recipe | None, str]]:
+    """Each file's path, its recipe, and what it should hold."""
+    listed = recipes(names, folder, encoding)
+    renderer = Renderer(workers, call or Call())
+    for recipe in listed:
+        yield recipe.output, recipe, renderer.text(recipe)
+    if not names:
+        yield home(folder) / "README.md", None, index(listed)
+
+
+def _is_the_users(readme: Path) -> bool:
+    """A README that someone wrote, or linked to, is theirs."""
+    return readme.is_symlink() or (readme.exists() and not read_bytes(readme).startswith(INDEX_MARK.encode()))
 
 
 def build_tables(
     *names: PathName,
     folder: PathName | None = None,
     output: PathName | None = None,
+    force: bool = False,
+    encoding: str | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
     cluster: str | None = None,
@@ -54,26 +54,30 @@ def build_tables(
 ) -> tuple[Path, ...]:
     """Build the named tables or recipe files, or all of a folder's. Each is written whole or not at all.
 
-    A table goes beside its recipe. With `output` it goes to that folder, with a copy of the recipe.
+    A table goes beside its recipe. With `output` it goes to that folder, with a copy of the recipe and its files.
+    Only with `force` does it replace a file that is not an earlier build of it.
     """
     written = []
-    for path, recipe, text in _texts(names, folder, jobs, executor, cluster, call):
-        # An installed package is not written to.
-        into = output or ("tables" if path.parent == shipped() and path.parent.name == "shipped" else None)
-        if into is not None:
-            with opening(into, "write"):
-                Path(into).mkdir(parents=True, exist_ok=True)
-            path = Path(into) / path.name
-            if recipe is not None and not (copy := Path(into) / recipe.name).exists():
-                write_text(copy, read_text(recipe))
-        write_text(path, text)
-        written.append(path)
+    with chosen(jobs, executor, cluster) as workers:
+        for path, recipe, text in _texts(names, folder, encoding, workers, call):
+            # An installed package is not written to.
+            into = output or ("tables" if path.parent == shipped() and path.parent.name == "shipped" else path.parent)
+            target = Path(into) / path.name
+            if recipe is None and _is_the_users(target):
+                continue
+            if recipe is not None and not force:
+                check_replaceable(target, text)
+            if recipe is not None and target.parent.resolve() != path.parent.resolve():
+                copy_recipe(recipe, target.parent)
+            save(target, text.encode())
+            written.append(target)
     return tuple(written)
 
 
 def check_tables(
     *names: PathName,
     folder: PathName | None = None,
+    encoding: str | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
     cluster: str | None = None,
@@ -81,8 +85,10 @@ def check_tables(
 ) -> tuple[Mismatch, ...]:
     """Work the tables out again. Returns the first differing line of each file that differs."""
     found = []
-    for path, recipe, text in _texts(names, folder, jobs, executor, cluster, call):
-        if recipe is None and not path.exists():
+    with chosen(jobs, executor, cluster) as workers:
+        texts = list(_texts(names, folder, encoding, workers, call))
+    for path, recipe, text in texts:
+        if recipe is None and (not path.exists() or _is_the_users(path)):
             continue
         with opening(path):
             stored = path.read_bytes().decode(errors="replace") if path.exists() else ""

@@ -10,7 +10,8 @@ from typing import Any, cast
 
 from probcalc.call import Call
 from probcalc.errors import InputError, ProbcalcError, quoted, suggest
-from probcalc.files.text import PathName, decode, key_form, opening, slug, whole_number
+from probcalc.files.reading import PathName, allow_long_cells, decode, opening
+from probcalc.files.spelling import key_form, slug, whole_number
 from probcalc.probability.frozen import FrozenMap
 from probcalc.questions.attack import AttackQuestion
 from probcalc.questions.fight import FightQuestion
@@ -18,7 +19,7 @@ from probcalc.questions.odds import OddsQuestion
 from probcalc.questions.subject import Subject
 from probcalc.results import Answer
 from probcalc.sweeps import values
-from probcalc.sweeps.changes import Changes, Setting, Varier
+from probcalc.sweeps.changes import Changes, Varier
 from probcalc.systems.flags import declared, flag_name
 from probcalc.systems.interface import Request
 from probcalc.systems.options import CountOptions, PoolOptions
@@ -38,21 +39,27 @@ class TableRow(Answer):
 
 
 def lookup(
-    table: PathName, keys: Mapping[str, Any] | Sequence[str] = (), *, folder: PathName | None = None
+    table: PathName,
+    keys: Mapping[str, Any] | Sequence[str] = (),
+    *,
+    folder: PathName | None = None,
+    encoding: str | None = None,
 ) -> TableRow:
     """The row with these keys, given as a mapping or as "key=value" texts.
 
     >>> lookup("wfrp3-pools", {"characteristic": 3, "challenge": 1}).row["success"]
     0.59375
     """
-    [recipe] = recipes([table], folder)
+    [recipe] = recipes([table], folder, encoding)
     if recipe.contents.kind != "table":
         raise InputError(f"{recipe.name} is for reading, and has no rows to look up", f"open {recipe.output}")
     question, asked = recipe.question(recipe.contents), _pairs(keys)
     if not recipe.output.exists():
         raise InputError("the table is not built yet", f"run: probcalc table build {recipe.path}", recipe.output)
     with opening(recipe.output):
-        reader = csv.reader(io.StringIO(decode(recipe.output.read_bytes(), str(recipe.output)), newline=""))
+        text, _, notes = decode(recipe.output.read_bytes(), str(recipe.output), encoding)
+    allow_long_cells()
+    reader = csv.reader(io.StringIO(text, newline=""))
     try:
         header = [_plain(cell) for cell in next(reader, [])]
         wanted, changed, changes = (_pool if recipe.contents.by_pool else _varied)(recipe, question, asked, header)
@@ -62,6 +69,7 @@ def lookup(
                 return TableRow(
                     system=question.definitions.system,
                     assumptions=FrozenMap(_assumptions(changed)),
+                    notes=(*question.definitions.notes, *notes),
                     table=recipe.name,
                     keys=tuple(wanted),
                     row=FrozenMap(zip(header, map(_typed, cells), strict=True)),
@@ -78,13 +86,12 @@ def lookup(
 
 
 def _pairs(keys: Mapping[str, Any] | Sequence[str]) -> dict[str, Any]:
-    if isinstance(keys, Mapping):
-        return dict(keys)
     found: dict[str, Any] = {}
-    for text in [keys] if isinstance(keys, str) else keys:
-        key, equals, value = (part.strip() for part in text.partition("="))
-        if not equals or key in found:
-            raise InputError(f"{quoted(text)} is not a new key and its value", "give each key once, as key=value")
+    texts = () if isinstance(keys, Mapping) else [keys] if isinstance(keys, str) else keys
+    given = [(key, "=", value) for key, value in keys.items()] if isinstance(keys, Mapping) else []
+    for key, equals, value in given + [tuple(map(str.strip, text.partition("="))) for text in texts]:
+        if not equals or key_form(key) in map(key_form, found):
+            raise InputError(f"{quoted(key)} is not a new key with a value", "give each key once, as key=value")
         found[key] = value
     return found
 
@@ -143,7 +150,7 @@ def _pool(
         raise error.within(recipe.name) from None
     options = [name for name, value in changed.request.options.items() if question.request.options.get(name) != value]
     others = [name for name in options if name in CountOptions.__annotations__ or name in _SWITCHES]
-    if others := others + [meaning.key for meaning in varier.meanings(asked.items()) if isinstance(meaning, Setting)]:
+    if others := others + list(varier.settings(asked.items())):
         problem = f"{recipe.name} has only dice for keys, and not {quoted(others[0])}"
         raise InputError(problem, "for other settings use probcalc odds")
     dice = header[: header.index(next(iter(recipe.titles(recipe.contents)), "success"))] if header else []
@@ -184,9 +191,8 @@ def _command(recipe: Recipe, question: Subject, changes: Changes) -> str:
         *[recipe.path] * bool(recipe.contents.definitions),
     ]:
         words += ["-f", str(path)]
-    for meaning in Varier(question).meanings(changes):
-        if isinstance(meaning, Setting):
-            words += ["--set", f"{meaning.key}={_toml(meaning.value)}"]
+    for key, value in Varier(question).settings(changes).items():
+        words += ["--set", f"{key}={_toml(value)}"]
     return shlex.join(words)
 
 

@@ -9,10 +9,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, defstruct, field
 
 from probcalc import systems
-from probcalc.errors import InputError, Place, quoted, suggest
+from probcalc.errors import InputError, Place, note, quoted, suggest
 from probcalc.files.definitions import FORMAT, Document, document
+from probcalc.files.reading import PathName, check_encoding
 from probcalc.files.schema import Signed, Table, convert, tidy
-from probcalc.files.text import PathName, whole_number
+from probcalc.files.spelling import whole_number
 from probcalc.questions.arguments import ARGUMENTS, question_of
 from probcalc.questions.loading import load
 from probcalc.questions.subject import Subject
@@ -21,6 +22,12 @@ from probcalc.sweeps.values import Axis, Case
 
 _PLACES = 6
 _SUFFIXES = {"table": ".csv", "sheet": ".md", "page": ".html"}
+_IDLE = {
+    "table": ("parts", "tables"),
+    "sheet": ("tables", "fractions", "by_pool"),
+    "page": ("parts", "fractions", "by_pool", "places"),
+}
+_OF_A_SWEEP = ("question", "ask", "vary", "show", "baseline")  # idle too, where parts or other tables stand in
 
 # The arguments of any question.
 Ask: Any = defstruct(
@@ -76,6 +83,8 @@ class Contents(Part, frozen=True):
 class Recipe:
     path: Path
     contents: Contents
+    encoding: str | None = None  # the user's word on its files
+    notes: tuple[str, ...] = ()  # on how it was read
 
     @property
     def name(self) -> str:
@@ -93,13 +102,25 @@ class Recipe:
     def place(self) -> Place:
         return Place(str(self.path))
 
+    def embedded(self) -> list["Recipe"]:
+        """The tables that a page holds."""
+        return recipes(self.contents.tables, self.path.parent, self.encoding) if self.contents.tables else [self]
+
+    def idle_keys(self) -> list[str]:
+        """Those that it gives, but that its kind of table has no use for."""
+        own, usual = self.contents, Contents()
+        idle = list(_IDLE[own.kind])
+        if own.parts if own.kind == "sheet" else own.tables and own.kind == "page":
+            idle += _OF_A_SWEEP
+        return [key for key in idle if getattr(own, key) != getattr(usual, key)]
+
     def question(self, part: Part) -> Subject:
         own = self.contents
         if not isinstance(own.definitions, dict):
             raise (self.place / "definitions").error("this must be a table", "lay it out like a definition file")
         files = [
-            *(document(self.path.parent / name) for name in own.files),
-            Document(str(self.path), own.definitions),
+            *(document(self.path.parent / name, self.encoding) for name in own.files),
+            Document(str(self.path), own.definitions, self.notes),
         ]
         system = own.system and systems.system_name(own.system, f"{self.path}: system")
         given = {key: value for key in Ask.__struct_fields__ if (value := getattr(part.ask, key)) is not None}
@@ -136,12 +157,12 @@ def _cases(varied: Varied, question: Subject, place: Place) -> Iterator[Case]:
         yield Case(values.label(value), (varied.change(value),))
 
 
-def read_recipe(path: PathName) -> Recipe:
+def read_recipe(path: PathName, encoding: str | None = None) -> Recipe:
     place = Place(os.fspath(path))
-    source = document(path)
+    source = document(path, encoding)
     if (version := source.get("format")) is not None and whole_number(version) != FORMAT:
         raise (place / "format").error(f"{quoted(version)} is not a format that this release reads", "upgrade probcalc")
-    return Recipe(Path(path), convert(tidy(source.data, Contents, place), Contents, place))
+    return Recipe(Path(path), convert(tidy(source.data, Contents, place), Contents, place), encoding, source.notes)
 
 
 def shipped() -> Path:
@@ -163,8 +184,11 @@ def home(folder: PathName | None) -> Path:
     return Path(folder)
 
 
-def recipes(names: Sequence[PathName] = (), folder: PathName | None = None) -> list[Recipe]:
+def recipes(
+    names: Sequence[PathName] = (), folder: PathName | None = None, encoding: str | None = None
+) -> list[Recipe]:
     """The recipes with these names or paths, or else all of a folder's."""
+    check_encoding(encoding)
     own = _in(home(folder))
     known = _in(shipped()) | own
     paths = []
@@ -178,7 +202,7 @@ def recipes(names: Sequence[PathName] = (), folder: PathName | None = None) -> l
             paths.append(known.get(key) or known[key.lower()])
         else:
             raise InputError(f"no table is named {quoted(name)}", suggest(name, known))
-    return [read_recipe(path) for path in paths or own.values()]
+    return [read_recipe(path, encoding) for path in paths or own.values()]
 
 
 @dataclass(frozen=True)
@@ -189,9 +213,11 @@ class TableEntry:
     keys: tuple[str, ...]
 
 
-def list_tables(folder: PathName | None = None) -> tuple[TableEntry, ...]:
+def list_tables(folder: PathName | None = None, *, encoding: str | None = None) -> tuple[TableEntry, ...]:
     """The tables of a folder: by default `tables` here, or those that come with probcalc."""
+    listed = recipes((), folder, encoding)
+    note(*(text for recipe in listed for text in recipe.notes))
     return tuple(
         TableEntry(r.name, str(r.output), r.contents.title, tuple(varied.name for varied in r.contents.vary))
-        for r in recipes((), folder)
+        for r in listed
     )

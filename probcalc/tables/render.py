@@ -3,20 +3,20 @@
 import html
 import json
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
 from probcalc.call import Call
-from probcalc.errors import ProbcalcError
-from probcalc.files.text import slug
+from probcalc.errors import ProbcalcError, note
+from probcalc.files.spelling import slug
 from probcalc.report import csv
 from probcalc.report.grid import cell, crossed, listing, remarks
 from probcalc.report.layout import assumed
 from probcalc.report.sweep import markdown, markdown_grid
 from probcalc.sweeps.result import Row, Sweep
 from probcalc.sweeps.sweep import Layout, swept
-from probcalc.tables.recipe import Part, Recipe, recipes
+from probcalc.sweeps.workers import Workers
+from probcalc.tables.recipe import Part, Recipe
 
 INDEX_MARK = "<!-- Written by probcalc table build. -->"
 _KINDS = {"odds": "check", "attack": "attack", "fight": "fight"}
@@ -25,18 +25,20 @@ _KINDS = {"odds": "check", "attack": "attack", "fight": "fight"}
 class Renderer:
     """Remembers each table's sweep, since a page embeds it again."""
 
-    def __init__(self, jobs: int, executor: Executor | None, call: Call) -> None:
-        self.jobs, self.executor, self.call = jobs, executor, call
+    def __init__(self, workers: Workers, call: Call) -> None:
+        self.workers, self.call = workers, call
         self.sweeps: dict[Path, tuple[Sweep, dict[str, str]]] = {}
 
     def text(self, recipe: Recipe) -> str:
+        note(*(f"{recipe.path}: {key} has no effect on this {recipe.contents.kind}." for key in recipe.idle_keys()))
         return {"table": self._table, "sheet": self._sheet, "page": self._page}[recipe.contents.kind](recipe)
 
     def _sweep(self, recipe: Recipe, part: Part) -> tuple[Sweep, dict[str, str]]:
         question, titles = recipe.question(part), recipe.titles(part)
+        note(*question.definitions.notes)
         try:
             layout = Layout(recipe.axes(part, question), list(titles.values()), part.baseline)
-            sweep = swept(question, layout, self.jobs, self.executor, self.call.part(recipe.name))
+            sweep = swept(question, layout, self.workers, self.call.part(recipe.name))
         except ProbcalcError as error:
             raise error.within("" if str(error).startswith(str(recipe.path)) else str(recipe.path)) from None
         return sweep, titles or {name: name for name in sweep.figures}
@@ -84,8 +86,7 @@ class Renderer:
 
     def _page(self, recipe: Recipe) -> str:
         own = recipe.contents
-        tables = recipes(own.tables, recipe.path.parent) if own.tables else [recipe]
-        data = json.dumps([_embedded(table, *self._whole(table)) for table in tables], separators=(",", ":"))
+        data = json.dumps([_embedded(table, *self._whole(table)) for table in recipe.embedded()], separators=(",", ":"))
         page = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
         before, _, after = page.partition("__DATA__")
         # Inside a script element only "<" can end the data early.

@@ -1,6 +1,5 @@
 """A log's rows, one at a time, from CSV, TSV, JSON, JSON Lines, xlsx or Python."""
 
-import codecs
 import csv
 import io
 import os
@@ -8,14 +7,14 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from probcalc import limits
 from probcalc.errors import InputError, Place, quoted
-from probcalc.files.text import PathName, encoding_of, opening
+from probcalc.files.reading import PathName, allow_long_cells, decode, opening
 from probcalc.verification.headers import Headers
 from probcalc.verification.jsonrows import json_rows
 
@@ -24,15 +23,7 @@ Row = tuple[int, Sequence[Any]]  # a line number and its cells
 
 _SEPARATORS = ";\t,|"  # With one column there is none, and then a comma is a decimal mark.
 _TITLE_LINES = 100
-_WINDOWS = "probcalc-windows-1252"
-
-
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_WINDOWS, _as_windows)
+_HEAD = 1 << 18  # bytes that the encoding is judged by
 
 
 class Records(NamedTuple):
@@ -45,13 +36,17 @@ class Records(NamedTuple):
     unit: str = "line"
 
 
-def read(log: Log, headers: Headers, sheet: str | None, stack: ExitStack) -> Records:
+def read(log: Log, headers: Headers, sheet: str | None, encoding: str | None, stack: ExitStack) -> Records:
     if not isinstance(log, str | os.PathLike):
+        if sheet is not None:
+            raise InputError("only an xlsx file has sheets", "leave out sheet")
         return Records("the log", None, enumerate(log, 1), [], "row")
     label = "standard input" if log == "-" else os.fspath(log)
-    stack.enter_context(opening(log))
+    if log == "-" and sys.stdin is None:
+        raise InputError("it is closed", "pipe a log to it, or name a file", label)
+    stack.enter_context(opening(label))
     stream: IO[bytes] = sys.stdin.buffer if log == "-" else stack.enter_context(open(log, "rb"))  # noqa: SIM115
-    head = stream.read(4096)
+    head = stream.read(_HEAD)
     whole = io.BufferedReader(_Rejoined(head, stream), 1 << 16)
     if head.startswith(b"PK\x03\x04"):
         spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -61,13 +56,14 @@ def read(log: Log, headers: Headers, sheet: str | None, stack: ExitStack) -> Rec
         raise InputError("this is an old Excel file or a compressed one", "save it as xlsx or CSV", label)
     if sheet is not None:
         raise InputError("only an xlsx file has sheets", "leave out --sheet", label)
-    encoding = encoding_of(head)
-    errors = "replace" if encoding else _WINDOWS
-    text = io.TextIOWrapper(whole, encoding or "utf-8", errors)
-    start = re.sub(r"(?m)^[ \t]*(```|//|#).*", "", head.decode(encoding or "utf-8", "replace")).lstrip()
+    first = decode(head, label, encoding)
+    text = io.TextIOWrapper(whole, first.encoding, "replace")
+    start = re.sub(r"(?m)^[ \t]*(```|//|#).*", "", first.text[:4096]).lstrip()
     if re.match(r"\{|\[\s*(\{|\]|\[|$)", start):
-        return Records(label, None, json_rows(text, label), [])
-    return _delimited(_lines(text, label), label, headers)
+        return Records(label, None, json_rows(text, label), list(first.notes))
+    records = _delimited(_lines(text, label), label, headers)
+    records.notes[:0] = first.notes
+    return records
 
 
 class _Rejoined(io.RawIOBase):
@@ -93,29 +89,45 @@ def _lines(text: IO[str], label: str) -> Iterator[str]:
 
 
 def _parsed(lines: Iterable[str], separator: str, skipped: int, label: str) -> Iterator[Row]:
+    last = ""
+
+    def remembered() -> Iterator[str]:
+        nonlocal last
+        for last in lines:  # noqa: UP028 (the loop is what sets it)
+            yield last
+
     # Strict, as otherwise a stray quote would swallow the rows after it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=True)
     line = skipped + 1
+    while True:
+        try:
+            for cells in reader:
+                yield line, cells
+                line = skipped + reader.line_num + 1
+            return
+        except csv.Error as error:
+            if line != skipped + reader.line_num or last.count('"') % 2:
+                raise InputError(
+                    f"this is not CSV ({error})", "check its quotes", Place(label, f"line {line}")
+                ) from None
+            # A cell that only begins with a quoted word, as programs that never quote their cells write it.
+            yield line, _cells(last, separator)
+            line += 1
+
+
+def _cells(line: str, separator: str) -> list[str]:
     try:
-        for cells in reader:
-            yield line, cells
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"this is not CSV ({error})", "check its quotes", Place(label, f"line {line}")) from None
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
 
 
 def _delimited(lines: Iterator[str], label: str, headers: Headers) -> Records:
+    allow_long_cells()
     first = list(islice(lines, _TITLE_LINES))
-
-    def cells(line: str, separator: str) -> list[str]:
-        try:
-            return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        except csv.Error:
-            return []
-
     splits = [
         max(
-            ((cells(line, s), s) for s in _SEPARATORS),
+            ((_cells(line, s), s) for s in _SEPARATORS),
             key=lambda split: (headers.score(split[0]), len(split[0])),
         )
         for line in first
@@ -154,38 +166,21 @@ def _is_data(row: Sequence[Any]) -> bool:
 
 
 def _workbook(file: IO[bytes], label: str, headers: Headers, sheet: str | None, stack: ExitStack) -> Records:
-    import warnings
+    from probcalc.verification.workbook import Workbook
 
-    import openpyxl
-
-    def guarded(action: Callable[[], Any]) -> Any:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return action()
-        except MemoryError:
-            raise
-        except Exception as error:  # A damaged workbook fails in many ways, deep inside the library.
-            raise InputError(f"this is not a readable xlsx file ({quoted(error)})", "save it as CSV", label) from None
-
-    def rows(page: Any) -> Iterator[Row]:
-        page.reset_dimensions()  # Some writers record a size that is too small.
-        numbered = enumerate(page.iter_rows(values_only=True), 1)
-        while batch := guarded(lambda: list(islice(numbered, 1000))):
-            yield from ((line, ["" if cell is None else cell for cell in cells]) for line, cells in batch)
-
-    book = guarded(lambda: openpyxl.load_workbook(file, read_only=True, data_only=True))
-    stack.callback(book.close)
-    pages = [page for page in book.worksheets if sheet is None or page.title.casefold() == sheet.casefold()]
-    if len(pages) > 1:
-        pages = [p for p in pages if any(headers.score(r) for _, r in islice(rows(p), _TITLE_LINES))] or pages[:1]
-    if len(pages) != 1:
-        names = ", ".join(quoted(page.title) for page in pages or book.worksheets)
+    book = Workbook(file, label, stack)
+    titles = [title for title in book.titles if sheet is None or title.casefold() == sheet.casefold()]
+    if len(titles) > 1:
+        logs = [own for own in titles if any(headers.score(row) for _, row in islice(book.rows(own), _TITLE_LINES))]
+        titles = logs or titles[:1]
+    if len(titles) != 1:
+        names = ", ".join(map(quoted, titles or book.titles))
         raise InputError("cannot tell which sheet is the log", f"pick one of {names} with --sheet", label)
-    source = rows(pages[0])
+    source = book.rows(titles[0])
     first = list(islice(source, _TITLE_LINES))
     place, notes = _header([cells for _, cells in first], label, headers)
     header = [str(cell) for cell in first[place][1]]
     padded = ((n, [*cells, *[""] * (len(header) - len(cells))]) for n, cells in chain(first[place + 1 :], source))
-    if len(book.worksheets) > 1:
-        notes.append(f"Only the sheet {quoted(pages[0].title)} was read.")
+    if len(book.titles) > 1:
+        notes.append(f"Only the sheet {quoted(titles[0])} was read.")
     return Records(label, header, padded, notes, "row")

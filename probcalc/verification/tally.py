@@ -10,12 +10,15 @@ from typing import Any
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import InputError, Place, quoted
-from probcalc.files.text import FLAGS, slug, whole_number, why_not_whole
+from probcalc.files.spelling import FLAGS, slug, whole_number, why_not_whole
 from probcalc.verification.headers import MAYBE_COUNTS, Column, Headers, words
 from probcalc.verification.records import Records
 
 _REMEMBERED = 4096  # spellings of rows, so that each is parsed once
 _EXPONENT = re.compile(r"[-+]?[0-9]{1,17}(\.[0-9]{1,17})?e[-+]?[0-9]{1,2}", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(grand |sub-? ?)?(totals?|sums?|averages?|avg|mean|summe|gesamt)( of .{1,20}| \(.{0,20}\))?[ :.=]*", re.IGNORECASE
+)
 _LARGEST = 10**15
 
 
@@ -56,6 +59,8 @@ class Tally:
         self.seen_headers: list[str] = []
         self._pending: dict[Any, list[Any]] = {}
         self._skipped: Counter[str] = Counter()
+        self._summaries: list[int] = []  # the lines of totals and averages
+        self._sums: Counter[str] = Counter()  # of each column, as a spreadsheet would add it up
         if records.header is None:
             self._read_objects()
         else:
@@ -97,11 +102,29 @@ class Tally:
                 self._skipped["empty"] += 1
             elif [cell.lstrip("\ufeff") for cell in text] == self.seen_headers:
                 self._skipped["repeated header"] += 1
+            elif _SUMMARY.fullmatch(next(filter(None, text))):
+                self._summaries.append(line)
             elif len(cells) < named or any(text[size:]) or (len(cells) != size and any(text[named:])):
                 cure = "quote any cell that holds the separator, such as 1,0"
                 raise self.error(line, f"the row has {len(cells)} cells but the header has {named}", cure)
             else:
                 self._note(pick(cells), {column.name: cells[place] for place, column in chosen.items()}, line)
+        self._drop_closing_sums()
+
+    def _drop_closing_sums(self) -> None:
+        """A row of column sums needs no label to be known: no other row comes once, last, and adds up like that."""
+        if not self._pending:
+            return
+        spelling, (times, line, last) = next(reversed(self._pending.items()))
+        del self._pending[spelling]
+        self._flush()
+        counts = {name: value for name, value in last.items() if name not in ("pool", "winner")}
+        # Small sums could match by chance.
+        large = self.lines > 10 and any(abs(value) > 10 for value in counts.values())
+        if times == 1 and large and all(self._sums[name] == value for name, value in counts.items()):
+            self._summaries.append(line)
+        else:
+            self._pending[spelling] = [times, line, last]
 
     def _read_objects(self) -> None:
         layouts: dict[tuple[str, ...], list[tuple[str, str]]] = {}
@@ -153,6 +176,9 @@ class Tally:
         where = f"column {quoted(self.columns[name].header)}"
         if not text:
             raise self.error(line, f"{where} is empty", f"fill it in, or ignore the column with --column {name}=")
+        if text.startswith("="):
+            problem = f"{where} has the formula {quoted(text)}, with no saved value"
+            raise self.error(line, problem, "open the file in a spreadsheet and save it, or write values")
         if name == "winner":
             if slug(text) not in self.winners:
                 raise self.error(line, f"{where}: {quoted(text)} is not a side", "use heroes, foes or draw")
@@ -176,6 +202,8 @@ class Tally:
                     self.absent.setdefault(name, line)
                 elif values[name] == 0:
                     self.zero.add(name)
+                elif name != "pool":
+                    self._sums[name] += times * values[name]
             if not (rows := times * values.get("count", 1)):
                 continue
             self.rows += rows
@@ -222,6 +250,9 @@ class Tally:
                 f"say so with --column count={maybe[0]}, or say not with --column count=",
                 label,
             )
+        if self._summaries:
+            lines = ", ".join(map(str, self._summaries[:5])) + ", ..." * (len(self._summaries) > 5)
+            self.notes.append(f"Skipped as totals or averages, and not trials: {self.records.unit} {lines}.")
         self.notes += [
             f"{n:,} {kind} {'row was' if n == 1 else 'rows were'} skipped." for kind, n in self._skipped.items()
         ]

@@ -11,7 +11,7 @@ import numpy as np
 from probcalc.call import Call
 from probcalc.errors import InputError, Place, ProbcalcError, quoted
 from probcalc.files.schema import tidy
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.model.setup import ENDINGS
 from probcalc.probability.frozen import FrozenMap
 from probcalc.questions.attack import AttackQuestion
@@ -109,11 +109,11 @@ class Verifier:
 
     def verify(self, log: Log, diagnose: bool = True) -> Verification:
         with ExitStack() as stack:
-            read = records.read(log, self.headers, self.options.get("sheet"), stack)
+            read = records.read(log, self.headers, self.options.get("sheet"), self.options.get("encoding"), stack)
             tally = Tally(read, self.headers, _winners(self.subject), self.call)
         need = self.options.get("need") or self.subject.system.vocabulary.passes_on
         reading = Reading(tally, self._models(tally), self.counts, need)
-        samples, notes = reading.samples(), list(tally.notes)
+        samples, notes = reading.samples(), [*self.subject.definitions.notes, *tally.notes]
         views = list(statistics.views(samples, reading.labels))
         done = list(statistics.tests(samples, views, self.is_pool))
         shares = statistics.shares(done)

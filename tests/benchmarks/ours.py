@@ -5,6 +5,7 @@ import tempfile
 from importlib import import_module
 
 import probcalc
+from probcalc.files.reading import decode
 from probcalc.probability.absorption import Solver
 from probcalc.probability.numbers import fraction
 from probcalc.questions.fight import FightQuestion
@@ -19,6 +20,7 @@ def _imported(*modules):
     for module in ("probcalc.systems.wfrp3.fight", "probcalc.systems.wild_d6.fight", *modules):
         import_module(module)
     system("wfrp3"), system("wild-d6")
+    decode(b"text", "")  # chardet loads its models on first use, which is part of importing it.
 
 
 def joint(pool, counts, most):

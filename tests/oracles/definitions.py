@@ -82,7 +82,11 @@ def cards(draw, kind):
             **common,
         )
     )
-    return card | ({"against": draw(CHARACTERISTIC)} if card.get("difficulty") == "opposed" else {})
+    return card | (
+        draw(table({"against": CHARACTERISTIC}, against_skill=one(*SKILLS)))
+        if card.get("difficulty") == "opposed"
+        else {}
+    )
 
 
 @st.composite

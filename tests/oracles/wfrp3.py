@@ -218,6 +218,7 @@ class Game:
         pool["challenge"] = difficulty + card.get("challenge", 0) + who.get("challenge_dice", 0)
         pool["misfortune"] = card.get("misfortune", 0) + who.get("misfortune_dice", 0)
         pool["misfortune"] += max(0, getattr(body, card["strain"]) - acting)
+        pool["misfortune"] += foe["skills"].get(card.get("against_skill"), 0)
         pool[self.rules["defence_die"]] += foe["defence"]
         for k in declared:
             defence = self.defences[foe["defences"][k]]

@@ -12,11 +12,11 @@ from probcalc.model.initiative import starts
 from probcalc.model.states import FALLEN, StateSpace
 from probcalc.probability.chain import Chain, Row
 from probcalc.probability.numbering import Numbering
+from probcalc.solve.exact import size
+from probcalc.solve.exact.size import State
 
 HERO_FALLS = "a hero falls"
-
-# The round (up to the steady one), the moment, and each fighter's code.
-State = tuple[int, int, tuple[int, ...]]
+_WORTH_A_SKIM = 250_000  # steps; a fight with fewer is listed before a skim would pay
 
 
 class Stands(NamedTuple):
@@ -46,14 +46,15 @@ def explore(space: StateSpace, call: Call, most_steps: int = limits.EXACT_STEPS)
     number: Numbering[State] = Numbering((0, -1, ()))
     first = starts(space.setup).map(lambda start: number((1, *space.begin(start))))
     rows = [Row(first.total, first.counts, {})]
-    steps = 0
+    steps, skimmed = 0, False
     while len(rows) < len(number.values):
         rows.append(_row(space, number, number.values[len(rows)]))
         steps += len(rows[-1].steps) + 1
         if len(rows) % 256 == 0 or steps > most_steps:
-            cure = "make the fight smaller"
-            limits.enforce(len(number.values), limits.EXACT_STATES, "states in the fight", cure)
-            limits.enforce(steps, most_steps, "steps between the states of the fight", cure)
+            size.enforce(len(number.values), steps, most_steps)
+            if steps > _WORTH_A_SKIM and not skimmed:
+                skimmed = True
+                size.refuse_if_too_large(space, number.values[1:], most_steps)
             call.report(f"Listing states: {len(rows):,}")
     orders = [space.moments.values[moment].order for _, moment, _ in number.values[1:]]
     opens, left = [False, *(o.opens_round for o in orders)], [0, *(o.turns_left for o in orders)]

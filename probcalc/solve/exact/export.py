@@ -10,7 +10,8 @@ from probcalc.errors import InputError
 from probcalc.model.setup import DRAW, FOES, HEROES
 from probcalc.model.states import StateSpace
 from probcalc.probability.numbers import digits
-from probcalc.solve.exact.explore import Explored, State, explore
+from probcalc.solve.exact.explore import Explored, explore
+from probcalc.solve.exact.size import State
 
 _ENDS = (HEROES, FOES, DRAW)
 _END_NAMES = ("heroes win", "foes win", "draw")

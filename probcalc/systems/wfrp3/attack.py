@@ -68,6 +68,7 @@ class Referee:
         if card.against:
             pool["challenge"] += dice.opposed(self.definitions, card.rating, getattr(target.sheet, card.against))
         pool["misfortune"] = card.misfortune + sheet.misfortune_dice + declared.misfortune
+        pool["misfortune"] += target.sheet.skills.get(card.against_skill or "", 0)
         pool[self.rules.defence_die] += target.defence
         for defence in (target.defences[i] for i in defences):
             pool["challenge"] += defence.challenge

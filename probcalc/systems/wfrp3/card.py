@@ -49,6 +49,7 @@ class Card(NamedTuple):
     strain: Kind
     difficulty: int  # challenge dice, unless the check is opposed
     against: str | None  # the opposing characteristic
+    against_skill: str | None
     challenge: int
     misfortune: int
     recharge: int
@@ -75,6 +76,10 @@ def side_of(entry: CardEntry, reckless: bool, place: Place) -> CardSide:
         raise (place / "base_damage").error("only a spell has this", "give damage on the card's lines instead")
     if (side.difficulty == "opposed") != (side.against is not None):
         raise (place / "against").error('this goes with difficulty = "opposed"', "give both or neither")
+    if side.against_skill is not None and side.against is None:
+        raise (place / "against_skill").error(
+            'this goes with difficulty = "opposed"', "add that and against, or remove it"
+        )
     limits.enforce(len(side.lines or ()), limits.CARD_LINES, "card lines", "use fewer", lines)
     for number, line in enumerate(side.lines or ()):
         triggers = [trigger for trigger in TRIGGERS if getattr(line, trigger)]
@@ -127,6 +132,7 @@ def card(name: str, side: CardSide, sheet: Sheet, weapon: Weapon, rules: Rules) 
         strain=strained,
         difficulty=difficulty if isinstance(difficulty, int) else DIFFICULTIES.get(difficulty, 0),
         against=side.against,
+        against_skill=side.against_skill and snake(side.against_skill),
         challenge=side.challenge or 0,
         misfortune=side.misfortune or 0,
         recharge=side.recharge or 0,

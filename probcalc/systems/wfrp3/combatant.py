@@ -9,7 +9,7 @@ from probcalc import limits
 from probcalc.errors import Place, quoted, suggest
 from probcalc.files.definitions import Definitions
 from probcalc.files.schema import convert, snake
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.systems.wfrp3 import dice, strain
 from probcalc.systems.wfrp3.card import Card, card, needs_of, side_of
 from probcalc.systems.wfrp3.schema import (
@@ -195,7 +195,7 @@ def _named_skills(definitions: Definitions) -> Iterator[str]:
     for name in definitions.names("actions"):
         entry = definitions.entry("actions", name, CardEntry)
         for side in (entry, entry.conservative, entry.reckless):
-            yield from filter(None, (side.skill, *needs_of(side).skills))
+            yield from filter(None, (side.skill, side.against_skill, *needs_of(side).skills))
     for name in definitions.names("defences"):
         defence = definitions.entry("defences", name, Defence)
         yield from filter(None, (defence.trained, *defence.needs.skills))

@@ -9,7 +9,7 @@ from probcalc import limits
 from probcalc.dice.pool import Count, Die, Face, Pool
 from probcalc.errors import Place, quoted
 from probcalc.files.definitions import Definitions
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.systems.wfrp3.schema import DieEntry, Difficulty, Rules
 
 SYMBOLS = ("successes", "challenges", "boons", "banes", "comets", "stars", "delay", "exertion")

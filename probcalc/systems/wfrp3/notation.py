@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from probcalc import limits
+from probcalc.dice.pasted import without_command
 from probcalc.errors import InputError, quoted, suggest
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.systems.wfrp3.dice import COLOURS
 
 NOTATIONS = ("words", "roll20", "foundry")
@@ -13,6 +14,8 @@ LETTERS = dict(zip("bgrywpk", COLOURS, strict=True))
 _ROLL20 = ("characteristic", "reckless", "conservative", "expertise", "fortune", "challenge", "misfortune")
 _FOUNDRY = dict(zip("aorefhm", COLOURS, strict=True))
 _EXAMPLE = 'write it like "3 blue, 1 purple" or 3B1P'
+# The expertise die's explosion is spelled out in Foundry, and is part of the die here.
+_FOUNDRY_TERM = re.compile(r"([0-9]*|n)d([aorefhm])(x3?)?(?![^\W_])")
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+(?:[-_][^\W_]+)*|[^\s,+;]")
 
 # A count of None stands for `n`, which only `formula` takes.
@@ -40,6 +43,10 @@ def parse(text: str, notation: str | None, names: Sequence[str]) -> list[Term]:
     style = slug(notation or "words")
     if style not in NOTATIONS:
         raise InputError(f"{quoted(notation)} is not a notation", suggest(style, NOTATIONS), "--notation")
+    command, text = without_command(text)
+    # A pasted command says which notation it is in.
+    if notation is None and command:
+        style = "roll20" if text.isdigit() else "foundry" if _FOUNDRY_TERM.match(text.casefold()) else style
     if style == "roll20":
         if not re.fullmatch(r"[0-9]{1,7}", text.strip()):
             raise InputError(f"{quoted(text)} is not a roll20 pool", f"give up to seven digits: {', '.join(_ROLL20)}")
@@ -58,10 +65,12 @@ def totals(terms: Sequence[Term]) -> dict[str, int]:
 
 def _foundry(text: str) -> Iterator[Term]:
     for term in filter(None, re.split(r"[\s,+]+", text.casefold())):
-        found = re.fullmatch(r"([0-9]*|n)d([aorefhm])", term)
+        found = _FOUNDRY_TERM.fullmatch(term)
         if not found:
             known = ", ".join(f"d{letter} {name}" for letter, name in _FOUNDRY.items())
             raise InputError(f"{quoted(term)} is not a foundry term", f"write it like 2da + 1dh, with {known}")
+        if found[3] and _FOUNDRY[found[2]] != "expertise":
+            raise InputError(f"{quoted(term)} explodes, but only the expertise die does", f"leave out {found[3]}")
         yield None if found[1] == "n" else int(found[1] or 1), _FOUNDRY[found[2]]
 
 

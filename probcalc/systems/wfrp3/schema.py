@@ -100,6 +100,7 @@ class CardSide(Table, frozen=True):
     adds: Characteristic | Literal["none"] | None = None
     difficulty: Rating | Difficulty | Literal["opposed"] | None = None
     against: Characteristic | None = None
+    against_skill: str | None = None
     needs: Needs | None = None
 
 

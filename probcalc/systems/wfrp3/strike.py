@@ -43,6 +43,10 @@ class FirstAttack:
             notes.append(f"{self.target.name} uses {used}.")
         if self.stance != self.attacker.stance:
             notes.append(f"On its first turn {self.attacker.name} has reached {dice.stance_name(self.stance)}.")
+        for (kind, has), change in zip(self.attacker.strain._asdict().items(), (fatigue, stress), strict=True):
+            if min(change.exactly) < -has:
+                amount = f"only {has}" if has else "no"
+                notes.append(f"The change in {kind} is as rolled. {self.attacker.name} has {amount} {kind} to lose.")
         return Attack(
             system="wfrp3",
             assumptions=FrozenMap(choices(self.definitions, [self.attacker], [self.target])),

@@ -10,6 +10,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from probcalc import limits
+from probcalc.dice.pasted import without_command
 from probcalc.errors import InputError, Place, quoted
 from probcalc.files.definitions import Definitions
 from probcalc.files.schema import tidy
@@ -75,6 +76,7 @@ def terms(request: Request) -> list[int | None]:
         return [number for _, number in request.dice]
     text = request.pool or ""
     limits.enforce(len(text), limits.TEXT, "characters in a pool", "give one count, such as 6d")
+    _, text = without_command(text)
     found = [_TERM.fullmatch(term.strip()) for term in re.split(r"[,+]", text.casefold()) if term.strip()]
     if None in found:
         raise InputError(f"{quoted(text)} is not a wild-d6 pool", "write it like 6d or 6d6")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from probcalc.call import Call
 from probcalc.files.definitions import Definitions
-from probcalc.files.text import slug
+from probcalc.files.spelling import slug
 from probcalc.results import Formula
 from probcalc.systems.interface import Check, PreparedFight, Request, Strike, Suspects
 from probcalc.systems.wild_d6 import schema

@@ -1,0 +1,52 @@
+"""Find out early that a fight is too large to list, as listing it to the limit would take a long time."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterable
+from functools import cache
+from itertools import islice
+
+from probcalc import limits
+from probcalc.model.states import TURN_OVER, Move, StateSpace
+
+# The round (up to the steady one), the moment, and each fighter's code.
+State = tuple[int, int, tuple[int, ...]]
+
+_FOLLOWED = 5  # of each move's outcomes; the mildest few lead to nearly every state
+
+
+def enforce(states: int, steps: int, most_steps: int) -> None:
+    limits.enforce(states, limits.EXACT_STATES, "states in the fight", "make the fight smaller")
+    limits.enforce(steps, most_steps, "steps between the states of the fight", "make the fight smaller")
+
+
+def refuse_if_too_large(space: StateSpace, known: Iterable[State], most_steps: int) -> None:
+    """Skim on from the known states. It counts only states and steps that surely exist, so it refuses no others."""
+    waiting = deque(known)
+    seen, steps = set(waiting), 0
+    moments, steady, harms = space.moments.values, space.setup.steady_round, cache(_harms)
+    while waiting and len(seen) <= limits.EXACT_STATES and steps <= most_steps:
+        round, moment, codes = waiting.popleft()
+        turn, move = next(space.moves(round, moment, codes))
+        last = move.members[-1]
+        if not space.setup.first_blood:
+            steps += bisect_left(harms(move), space.codecs[last].limit - space.codecs[last].wounds(codes[last]))
+        for _, later, after, _ in islice(space.land(moment, codes, turn, move), _FOLLOWED):
+            order, rest = moments[later]
+            state = min(round + order.opens_round, steady), later, after
+            if not order.ending and not rest and state not in seen:
+                seen.add(state)
+                waiting.append(state)
+    enforce(len(seen), steps, most_steps)
+
+
+def _harms(move: Move) -> list[int]:
+    """The wounds to the last member, in order, of the outcomes that do no other harm. Each is a step of its own."""
+    return sorted(
+        effects[-1][0]
+        for effects, node in move.outcomes.counts
+        if node == TURN_OVER
+        and effects[-1][0] >= 0
+        and not any(added for added, *_ in effects[:-1])
+        and not any(collapsed for _, _, collapsed, _ in effects)
+    )
