@@ -183,7 +183,7 @@ class StateSpace:
                         change.wounds,
                         0 if collapsed else numbering(status),
                         collapsed,
-                        shared.dying[status],
+                        bool(shared.dying[status]),
                     )
             return tuple(effects), TURN_OVER if branch.then is END else self.nodes(shared.node(branch.then))
 

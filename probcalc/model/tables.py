@@ -75,7 +75,7 @@ class Tables:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.statuses: list[Status | None] = [None, None]
-        self.dying = [False, True]  # by status
+        self.dying = bytearray([False, True])  # by status, in a form that an array can read as it grows
         self._numbers: dict[Status, int] = {}
         self._nodes: dict[Step, Node] = {}
         self._branches: dict[Roll, Weights[Node]] = {}

@@ -26,7 +26,6 @@ from probcalc.systems.interface import PreparedFight
 from probcalc.systems.sides import Member, Names
 
 _STOPPED = "This was stopped early, so it is the best answer so far."
-_TELLS_NOTHING = 0.5  # an estimate's interval that is this wide
 
 
 class Headcount(NamedTuple):
@@ -109,20 +108,23 @@ class FightQuestion(Question):
         found = self.solve(Needs(), call)
         idle = idle_settings(self.definitions, (member.entry for member in self.members()))
         call.best = found = replace(found, notes=(*self.definitions.notes, *idle, *found.notes))
-        return replace(found, other_targets=self._other_targets(call) or None)
+        return replace(found, other_targets=self._other_targets(call))
 
-    def _other_targets(self, call: Call) -> FrozenMap[str, Estimate]:
+    def _other_targets(self, call: Call) -> FrozenMap[str, Estimate] | None:
         """Tactics can matter more than anything on a sheet, so a party's answer says what others would give."""
-        found, own = {}, self.prepare(call).setup if len(self.members()) > 2 else None
-        for rule in TARGET_RULES if own else ():
-            from probcalc.solve.sampled.sample import glance
+        if len(self.members()) == 2:
+            return None
+        from probcalc.solve.sampled.sample import glance
 
+        found, own = {}, self.prepare(call).setup
+        for rule in TARGET_RULES:
             other = replace(self, definitions=changed(self.definitions, {"rules.target": rule})).prepare(call).setup
-            if own and other.targeting != own.targeting:
-                found[rule] = glance(other, call.part("Trying other targets"), self.method.chosen_seed)
-                if found[rule].high - found[rule].low > _TELLS_NOTHING:
-                    return FrozenMap()
-        return FrozenMap(found)
+            if other.targeting != own.targeting:
+                chance = glance(other, call.part("Trying other targets"), self.method.chosen_seed)
+                if chance is None:
+                    return None
+                found[rule] = chance
+        return FrozenMap(found) or None
 
 
 def fight(

@@ -75,7 +75,7 @@ def odds(
 def chance_where(check: Check, where: str | None, given: str | None) -> Fraction | None:
     if where is None:
         if given is not None:
-            raise InputError("--given conditions --where, but there is none", 'add one such as --where "boons>=2"')
+            raise InputError("--given conditions --where, but there is none", 'add one such as --where "successes>=2"')
         return None
     conditions = [parse_condition(where, check.counts)]
     if given is not None:

@@ -14,7 +14,7 @@ from probcalc.systems.interface import Refit
 from probcalc.verification.models import ExpectedOdds, Model, spread
 from probcalc.verification.reading import Sample
 from probcalc.verification.result import Suspect
-from probcalc.verification.statistics import Table, chi_square, likelihood, slip_tables
+from probcalc.verification.statistics import Table, chi_square, likelihood, suspect_tables
 
 _MISFIT = 1e-4  # a suspect under which the log is this unlikely does not explain it
 _ALIKE = 2e-4  # table_odds this close are the same fault under two names
@@ -32,13 +32,13 @@ class _SuspectOdds(NamedTuple):
 
 def suspects(samples: Sequence[Sample], call: Call) -> tuple[list[Suspect], Suspect | None]:
     """Those that fit the log, likeliest first; and if none does, the nearest that at least helps."""
-    tables = slip_tables(samples)
+    tables = suspect_tables(samples)
     if not all(_allows_gross(t.sample, t.sample.model) for t in tables):
         # Refitting sees only net counts, so it could not account for a gross one that cannot happen.
         others = [(t.sample, other) for t in tables for other in t.sample.model.others]
         ruled_out = {other.description for sample, other in others if not _allows_gross(sample, other.model)}
-        return _ranked(tables, [slip for slip in _slips(tables) if slip.description not in ruled_out])
-    candidates = [*_slips(tables), *_refitted(tables, call, wide=False)]
+        return _ranked(tables, [own for own in _named(tables) if own.description not in ruled_out])
+    candidates = [*_named(tables), *_refitted(tables, call, wide=False)]
     fitting, nearest = _ranked(tables, candidates)
     return (fitting, nearest) if fitting else _ranked(tables, [*candidates, *_refitted(tables, call, wide=True)])
 
@@ -51,7 +51,7 @@ def _ranked(tables: Sequence[Table], candidates: Sequence[_SuspectOdds]) -> tupl
             likelihood(t.counts, _likely(odds)) - likelihood(t.counts, _likely(t.odds))
             for t, odds in zip(tables, candidate.table_odds, strict=True)
         )
-        # Schwarz's charge for each fitted number, so that a refit must beat a plain slip clearly.
+        # Schwarz's charge for each fitted number, so that a refit must beat a named suspect clearly.
         gain -= candidate.fitted * math.log(rows) / 2
         twins = (
             score
@@ -104,11 +104,11 @@ def _fits(tables: Sequence[Table], candidate: _SuspectOdds) -> bool:
     return all(p is None or p > _MISFIT for p in p_values)
 
 
-def _slips(tables: Sequence[Table]) -> Iterator[_SuspectOdds]:
+def _named(tables: Sequence[Table]) -> Iterator[_SuspectOdds]:
     found: dict[str, _SuspectOdds] = {}
     for place, (sample, axes, _, _) in enumerate(tables):
         for die, rule, description, model in sample.model.others:
-            # In a pool where a slip cannot be made, the log should be as the rules say.
+            # In a pool where a mistake cannot be made, the log should be as the rules say.
             candidate = found.setdefault(description, _SuspectOdds(die, rule, description, [t.odds for t in tables]))
             candidate.table_odds[place] = model.odds(axes)
     yield from found.values()

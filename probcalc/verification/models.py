@@ -131,8 +131,8 @@ class PoolModel(_Exact):
 
     @cached_property
     def others(self) -> Sequence[SuspectModel]:
-        rivals = self.subject.system.suspects().pools_suspected(self.subject.definitions, self.check)
-        return [SuspectModel(die, rule, words, PoolModel(self.subject, check)) for die, rule, words, check in rivals]
+        pools = self.subject.system.suspects().pools_suspected(self.subject.definitions, self.check)
+        return [SuspectModel(die, rule, words, PoolModel(self.subject, check)) for die, rule, words, check in pools]
 
     def refits(self, axes: Axes, wide: bool = False) -> Iterator[Refit]:
         return self.subject.system.suspects().refits(self.check, {name: (low, high) for name, low, high in axes}, wide)

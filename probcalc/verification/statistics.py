@@ -16,8 +16,8 @@ _FEWEST = 10  # rows expected in a cell; rarer cells are pooled
 _POWER = 0.8416  # standard errors for a chance of four in five
 _SHARES = {"joint": 0.2, "alone": 0.2, "mean": 0.2, "levels": 0.25, "slips": 0.15, "unforeseen": 0.05}
 _SPREAD = 4  # the fewest values for a test of the mean
-MOST_POOLS = 12  # slips are tried on this many of a log's pools
-SLIP_CELLS = 60_000
+MOST_POOLS = 12  # suspects are tried on this many of a log's pools
+SUSPECT_CELLS = 60_000
 
 
 class Table(NamedTuple):
@@ -124,21 +124,23 @@ def likelihood(counts: Floats, odds: Floats) -> float:
     return float(counts[seen] @ np.log(odds[seen] + 1e-14))
 
 
-def slip_tables(samples: Sequence[Sample]) -> list[Table]:
-    """Tables small enough to work out for many slips: later columns become flags, and then go."""
+def suspect_tables(samples: Sequence[Sample]) -> list[Table]:
+    """Tables small enough to work out for many suspects: later columns become flags, and then go."""
     tables = []
     for sample in samples[:MOST_POOLS]:
         axes = tuple(a._replace(low=0, high=min(a.high, 3)) if a.name in sample.rare else a for a in sample.axes)
-        while len(axes) > 1 and math.prod(a.high - a.low + 1 for a in axes) > SLIP_CELLS // len(samples[:MOST_POOLS]):
+        while len(axes) > 1 and math.prod(a.high - a.low + 1 for a in axes) > SUSPECT_CELLS // len(
+            samples[:MOST_POOLS]
+        ):
             axes = axes[:-1]
         tables.append(table(sample, axes))
     return tables
 
 
-def _slips(samples: Sequence[Sample]) -> float:
-    """The mean likelihood ratio of the known slips. If the log is sound, it passes 1/p with chance below p."""
+def _suspects(samples: Sequence[Sample]) -> float:
+    """The mean likelihood ratio of the usual suspects. If the log is sound, it passes 1/p with chance below p."""
     ratios: dict[str, float] = {}
-    for sample, axes, counts, odds in slip_tables(samples):
+    for sample, axes, counts, odds in suspect_tables(samples):
         seen = (counts > 0) & (odds.low > 0)
         for other in sample.model.others:
             with np.errstate(divide="ignore"):
@@ -148,7 +150,7 @@ def _slips(samples: Sequence[Sample]) -> float:
     return math.exp(-max(0.0, mean))
 
 
-def tests(samples: Sequence[Sample], seen: Sequence[View], try_slips: bool) -> Iterator[Test]:
+def tests(samples: Sequence[Sample], seen: Sequence[View], try_suspects: bool) -> Iterator[Test]:
     columns = len(samples[0].axes)
     for place, (label, tables) in enumerate(seen):
         single = len(tables[0].axes) == 1
@@ -160,8 +162,8 @@ def tests(samples: Sequence[Sample], seen: Sequence[View], try_slips: bool) -> I
             wide = max(np.count_nonzero(t.odds.low) for t in tables) >= _SPREAD and label != "winner"
             if wide and (p_value := _mean(tables)) is not None:
                 yield Test("mean", f"{label}, mean", p_value)
-    if try_slips:
-        yield Test("slips", "common slips", _slips(samples))
+    if try_suspects:
+        yield Test("slips", "common slips", _suspects(samples))
     _, _, counts, odds = seen[-1].tables[0]
     if odds.unknown:
         # With a bound nothing is proven impossible, but what was never reached is at least very rare.

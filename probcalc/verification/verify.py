@@ -134,7 +134,7 @@ class Verifier:
             notes.append(f"Not in the log, and so not tested: {', '.join(missing)}.")
         if unknown:
             notes.append(
-                f"The fight's odds are bounded, with {unknown * 1.05:.2g} unresolved; every test allows for that."
+                f"The fight's odds are bounded, with {min(1, unknown * 1.05):.2g} unresolved; every test allows for that."
             )
         tests = [Comparison("impossible outcomes", float(not impossible), 0.0, not impossible)]
         for test, share in zip(done, shares, strict=True):

@@ -52,7 +52,6 @@ class Program:
         self.update, self.added = np.zeros((len(ROLES), 0), np.int32), np.zeros((len(ROLES), 0), np.int16)
         self._then = np.zeros(0, np.int32)
         self.roles_changed: set[int] = set()
-        self._dying = np.zeros(0, bool)
 
     @staticmethod
     def of(policy: Policy, call: Call) -> "Program":
@@ -149,6 +148,4 @@ class Program:
         return self._updated(updates, statuses, len(self._updates.values), len(self.tables.statuses))
 
     def dying(self, statuses: Ints) -> Ints:
-        if len(self._dying) < len(self.tables.dying):
-            self._dying = np.array(self.tables.dying)
-        return self._dying.take(statuses)
+        return np.frombuffer(self.tables.dying, bool).take(statuses)

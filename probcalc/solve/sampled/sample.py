@@ -21,7 +21,7 @@ from probcalc.solve.sampled.turns import play_round
 
 _BLOCK = 100_000  # fights held at once; more would be no quicker
 _FIRST_SEARCH = 16  # After this round, and each double of it, look for fights that can never end.
-_SHORT_RUN = 64  # rounds
+_PILOT_ROUNDS, _GLANCE_ROUNDS = 64, 256
 _PILOT_TRIALS, _PILOT_CELLS, _GLANCE_CELLS = 4000, 64_000, 10_000
 FEWEST_TRIALS = 200
 
@@ -60,10 +60,11 @@ def tallied(setup: FightSetup, blocks: Iterable[Fights]) -> Tally:
     return reduce(Tally.plus, blocks, Tally(setup))
 
 
-def glance(setup: FightSetup, call: Call, seed: int) -> Estimate:
-    """The heroes' chance to within a few points, for very little work."""
+def glance(setup: FightSetup, call: Call, seed: int) -> Estimate | None:
+    """The heroes' chance to within a few points, for very little work. None if the fights are too long for that."""
     trials = max(FEWEST_TRIALS, _GLANCE_CELLS // len(setup.fighters))
-    return tallied(setup, played(setup, call, seed, range(trials), _SHORT_RUN)).ending(HEROES)
+    tally = tallied(setup, played(setup, call, seed, range(trials), _GLANCE_ROUNDS))
+    return tally.ending(HEROES) if tally.count(None) <= trials / 100 else None
 
 
 class Pilot:
@@ -74,7 +75,7 @@ class Pilot:
         # At the fight's most uncertain, two runs of it are in the same state one time in this many.
         self.spread = 1.0
         trials = min(_PILOT_TRIALS, _PILOT_CELLS // len(setup.fighters))
-        [self._short] = played(setup, call, seed, range(-trials, 0), _SHORT_RUN, self._measure)
+        [self._short] = played(setup, call, seed, range(-trials, 0), _PILOT_ROUNDS, self._measure)
         self.tally = tallied(setup, [self._short])
 
     def _measure(self, fights: Fights) -> None:

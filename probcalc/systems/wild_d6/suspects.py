@@ -32,16 +32,18 @@ _MOST_SIXES = 30  # in a row, when fitting in floating point
 def pools_suspected(definitions: Definitions, check: BarePool) -> Iterator[SuspectPool]:
     roll = check.dice
 
-    def rival(die: str | None, rule: str | None, words: str, **changes: Any) -> SuspectPool:
+    def suspect(die: str | None, rule: str | None, words: str, **changes: Any) -> SuspectPool:
         return SuspectPool(die, rule, words, replace(check, dice=replace(roll, **changes)))
 
     if roll.wild_die:
-        yield rival("wild", None, "wild die: a 6 is not rolled again", rerolls=0)
-        yield rival("wild", None, "wild die: a 6 is rolled again only once", rerolls=1)
+        yield suspect("wild", None, "wild die: a 6 is not rolled again", rerolls=0)
+        yield suspect("wild", None, "wild die: a 6 is rolled again only once", rerolls=1)
         other = "none" if roll.cancels else "cancel"
-        yield rival("wild", "implode", f"{_RULES['implode', other]} (rules.implode={other})", cancels=not roll.cancels)
+        yield suspect(
+            "wild", "implode", f"{_RULES['implode', other]} (rules.implode={other})", cancels=not roll.cancels
+        )
     words = "there is no Wild Die" if roll.wild_die else "there is a Wild Die"
-    yield rival(
+    yield suspect(
         "wild",
         "wild_die",
         f"{words} (rules.wild_die={str(not roll.wild_die).lower()})",
@@ -49,20 +51,20 @@ def pools_suspected(definitions: Definitions, check: BarePool) -> Iterator[Suspe
     )
     for step, size, level in ((-1, "few", "low"), (1, "many", "high")):
         if 1 <= roll.dice + step <= limits.DICE:
-            yield rival("d6", None, f"d6: one too {size} is rolled", dice=roll.dice + step)
+            yield suspect("d6", None, f"d6: one too {size} is rolled", dice=roll.dice + step)
         if 2 <= roll.success_on + step <= 6:
             words = f"the face needed for a success is one too {level} (rules.success_on)"
-            yield rival("d6", "success_on", words, success_on=roll.success_on + step)
+            yield suspect("d6", "success_on", words, success_on=roll.success_on + step)
     base = definitions.table("rules", Rules).success_on
     if edge := base - roll.success_on:
-        yield rival(
+        yield suspect(
             None,
             "advantage",
             "it adds or removes a die (rules.advantage=die)",
             success_on=base,
             dice=max(1, roll.dice + edge),
         )
-        yield rival(None, "advantage", "it rolls the pool twice (rules.advantage=twice)", success_on=base, keep=edge)
+        yield suspect(None, "advantage", "it rolls the pool twice (rules.advantage=twice)", success_on=base, keep=edge)
 
 
 def refits(check: BarePool, clamps: Mapping[str, tuple[int, int]], wide: bool) -> Iterator[Refit]:
