@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from probcalc.questions.fight import fight
     from probcalc.questions.odds import formula, odds
     from probcalc.questions.simulate import simulate
+    from probcalc.questions.story import Story, story
     from probcalc.report.json import to_json
     from probcalc.report.plot import plot
     from probcalc.results import Attack, Combatant, Fight, FightEstimate, Formula, Odds
@@ -41,6 +42,7 @@ _HOMES = {
     "questions.fight": ("fight",),
     "questions.odds": ("formula", "odds"),
     "questions.simulate": ("simulate",),
+    "questions.story": ("Story", "story"),
     "verification.result": ("Verification",),
     "verification.verify": ("verify",),
     "sweeps.result": ("Sweep",),
@@ -69,6 +71,7 @@ __all__ = [
     "Listing",
     "Odds",
     "ProbcalcError",
+    "Story",
     "Sweep",
     "Tail",
     "Verification",
@@ -85,6 +88,7 @@ __all__ = [
     "plot",
     "show",
     "simulate",
+    "story",
     "sweep",
     "to_json",
     "verify",

@@ -87,6 +87,7 @@ class Attack(Answer):
     self_wounds: Distribution | None = None
     fatigue: Distribution | None = None
     stress: Distribution | None = None
+    effects: Mapping[str, Fraction] | None = None  # the chance of each, by its description
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -97,6 +98,7 @@ class Combatant(_Brief):
     side: str
     falls: Number
     dies: Number | None = None
+    flees: Number | None = None  # given if anyone in the fight may flee
     wounds: Distribution
     limit: int  # the wounds at which it falls
 
@@ -106,6 +108,7 @@ class CombatantEstimate:
     name: str
     falls: Estimate
     dies: Estimate | None = None
+    flees: Estimate | None = None
     mean_wounds: Estimate
 
 

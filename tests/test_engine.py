@@ -76,7 +76,7 @@ class Seesaw(Forced, frozen=True):
     """It takes two wounds when it has none, and otherwise tries to heal."""
 
     def follow(self, view):
-        return toy.Rest(toy.COIN) if view.wound_band(ACTOR) else Apply((Change(ACTOR, 2),))
+        return toy.Rest(toy.COIN) if view.wounds(ACTOR, bool) else Apply((Change(ACTOR, 2),))
 
 
 @each_method

@@ -7,7 +7,7 @@ import pytest
 from probcalc import InputError, LimitError, attack, entries, fight, new, show
 from probcalc.files import schema
 from probcalc.files.writing import replacing
-from probcalc.systems.wfrp3.schema import Weapon
+from probcalc.systems.wfrp3.schema import Armour
 from tests.helpers import FIGHTS
 
 CLEAN = """system = "wfrp3"
@@ -195,6 +195,6 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
 
 def test_keys_are_found_on_a_class_that_does_not_hold_its_annotations():
     # From Python 3.14, annotations are made on demand and are not in `vars()`.
-    assert {name for name, _ in schema.fields(Weapon).values()} == {
-        *("based_on", "text", "damage", "critical", "pierce", "ranged")
+    assert {name for name, _ in schema.fields(Armour).values()} == {
+        *("based_on", "text", "confidence", "defence", "soak")
     }

@@ -26,6 +26,9 @@ ASKED = [
     "verify pool.csv --pool 3B1Y1P",
     "verify pool.csv --pool 2B1Y1P",
     "show dagger",
+    "attack priest orc --action first-aid",
+    "fight watchman bandit --set combatants.bandit.flees=self.wounds>5 --estimate --precision 0.1",
+    "simulate --sides soldier orc --story",
     "new",
     "table list",
     "table lookup wild-d6-attacks dice=1 defense=1",
@@ -33,7 +36,7 @@ ASKED = [
     "table build wild-d6-attacks -o built",
 ]
 # Under these, the keys are the user's own words or numbers.
-OPEN = {"exactly", "at_least", "by_round", "frequencies", "other_targets"}
+OPEN = {"exactly", "at_least", "by_round", "frequencies", "other_targets", "effects"}
 
 
 def keys(value, path):

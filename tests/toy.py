@@ -41,7 +41,7 @@ class RestOrSwing(Decide, frozen=True):
     kind: ClassVar[str] = "action"
 
     def options(self, view):
-        return ["swing", *["rest"] * (view.wound_band(ACTOR) >= 2)]
+        return ["swing", *["rest"] * (view.wounds(ACTOR, int) >= 2)]
 
     def take(self, view, option):
         if option == "rest":

@@ -71,7 +71,7 @@ def pool_flags(options: type) -> Callable[[F], F]:
 
 pool = pool_flags(PoolOptions)
 
-action = click.option("--action", metavar="NAME", help="The card to use; in wild-d6, the kind of attack.")
+action = click.option("--action", metavar="NAME", help="The card to use; in wild-d6, an ability or a kind of attack.")
 until = click.option("--until", metavar="first-blood", help="End at the first wound: the side that takes it loses.")
 
 subject = together(

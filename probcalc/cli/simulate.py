@@ -2,10 +2,11 @@ import sys
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from probcalc.cli import options
 from probcalc.cli.command import Command
-from probcalc.cli.output import progress
+from probcalc.cli.output import progress, show
 from probcalc.cli.streams import is_terminal, writing
 
 
@@ -15,8 +16,9 @@ from probcalc.cli.streams import is_terminal, writing
 @click.option("--seed", type=int, help="The same seed gives the same log.")
 @click.option("--format", "style", type=click.Choice(["csv", "jsonl"]), help="CSV, or JSON Lines as --json gives.")
 @click.option("-o", "--output", type=click.Path(), help="Write to this file.")
+@click.option("--story", is_flag=True, help="Tell one fight turn by turn, in place of a log.")
 @options.definitions
-def command(style: str | None, output: str | None, as_json: bool, **flags: Any) -> None:
+def command(style: str | None, output: str | None, as_json: bool, story: bool, **flags: Any) -> None:
     """Roll real faces and write a log, a row a trial.
 
     \b
@@ -24,12 +26,16 @@ def command(style: str | None, output: str | None, as_json: bool, **flags: Any) 
       probcalc simulate --pool 3B1Y1P -n 5 --seed 1
       probcalc simulate --attack soldier orc -n 5 --json
       probcalc simulate --sides soldier orc -n 5
+      probcalc simulate --sides adventurers "2 orc" --story --seed 1
     """
     from probcalc.errors import InputError
     from probcalc.files.writing import check_output, replacing
     from probcalc.questions.simulate import simulate
     from probcalc.report.log import write_log
 
+    if story:
+        _tell(options.with_sides(flags) | {"format": style, "output": output}, as_json)
+        return
     if as_json and style == "csv":
         raise InputError("--json and --format csv ask for different formats", "keep one")
     named_json = (output or "").lower().endswith((".json", ".jsonl", ".ndjson"))
@@ -45,3 +51,21 @@ def command(style: str | None, output: str | None, as_json: bool, **flags: Any) 
             return
         with replacing(output) as scratch, open(scratch, "w", encoding="utf-8", newline="") as file:
             write_log(rows, file, as_json)
+
+
+def _tell(flags: dict[str, Any], as_json: bool) -> None:
+    from probcalc.errors import InputError
+    from probcalc.questions.story import story
+    from probcalc.report.fight import story_text
+    from probcalc.systems.flags import flag_name
+
+    fight, trials = flags.pop("fight"), flags.pop("n")
+    if fight is None:
+        raise InputError("--story tells a fight", "give --fight FILE or --sides HEROES FOES")
+    if trials != 1 and click.get_current_context().get_parameter_source("n") is not ParameterSource.DEFAULT:
+        raise InputError("--story tells one fight", "leave out -n, and change --seed for another")
+    asked = {name: flags.pop(name) for name in ("seed", "until", "system", "file", "set", "encoding")}
+    for name in (name for name, value in flags.items() if value is not None and value is not False):
+        raise InputError(f"{flag_name(name)} does not go with --story", "leave it out")
+    told = story(*(fight if isinstance(fight, tuple) else [fight]), **asked)
+    show(told, as_json, lambda: story_text(told))

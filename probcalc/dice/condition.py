@@ -1,17 +1,15 @@
-"""`--where` and `--given`: comparisons joined by and, or, not and brackets. Parsed, never evaluated."""
+"""Comparisons joined by and, or, not and brackets, for `--where` and for tactics. Parsed, never evaluated."""
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from probcalc import limits
-from probcalc.errors import InputError, quoted, suggest
+from probcalc.errors import InputError, Where, quoted, suggest
 
-Test = Callable[[Mapping[str, int]], bool]
-
-_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+_SIGNS: dict[str, Callable[[int, int], bool]] = {
     ">=": operator.ge,
     "≥": operator.ge,
     "<=": operator.le,
@@ -23,16 +21,123 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
-_TOKEN = re.compile(r"[<>=!]=|[-+]?[0-9]+(?:\.[0-9]+)?|\w+|\S")
+_TOKEN = re.compile(r"[<>=!]=|[-+]?[0-9]+(?:\.[0-9]+)?|\w+(?:[.-][^\W\d]\w*)*|\S")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,6}(\.0+)?")
+
+
+class Comparison(NamedTuple):
+    """Each side is a name or a number, and at least one is a name."""
+
+    left: str | int
+    compare: Callable[[int, int], bool]
+    right: str | int
+
+
+class Joined(NamedTuple):
+    word: str  # "and", "or" or "not"
+    parts: "tuple[Comparison | Joined, ...]"
+
+
+Clause = Comparison | Joined
+
+
+def holds(clause: Clause, test: Callable[[Comparison], bool]) -> bool:
+    """It tests no more comparisons than it must."""
+    if isinstance(clause, Comparison):
+        return test(clause)
+    results = (holds(part, test) for part in clause.parts)
+    return all(results) if clause.word == "and" else any(results) != (clause.word == "not")
+
+
+def comparisons(clause: Clause) -> Iterator[Comparison]:
+    if isinstance(clause, Comparison):
+        yield clause
+    else:
+        for part in clause.parts:
+            yield from comparisons(part)
+
+
+def parse(text: str, name_of: Callable[[str], str], example: str, place: Where) -> Clause:
+    """`name_of` gives a word's usual spelling, or refuses it."""
+    parser = _Parser(_TOKEN.findall(text.casefold().replace("−", "-"))[::-1], name_of, example, place)
+    clause = parser.either(0)
+    if parser.tokens:
+        parser.fail('"and", "or" or the end', parser.take())
+    return clause
+
+
+@dataclass
+class _Parser:
+    tokens: list[str]  # the next is last
+    name_of: Callable[[str], str]
+    example: str
+    place: Where
+
+    def take(self) -> str:
+        return self.tokens.pop() if self.tokens else ""
+
+    def accept(self, word: str) -> bool:
+        return self.tokens[-1:] == [word] and bool(self.take())
+
+    def fail(self, wanted: str, token: str) -> NoReturn:
+        found = quoted(token) if token else "the end"
+        raise InputError(f"expected {wanted} but found {found}", f'write it like "{self.example}"', self.place)
+
+    def either(self, depth: int) -> Clause:
+        parts = [self.both(depth)]
+        while self.accept("or"):
+            parts.append(self.both(depth))
+        return parts[0] if len(parts) == 1 else Joined("or", tuple(parts))
+
+    def both(self, depth: int) -> Clause:
+        parts = [self.single(depth)]
+        while self.accept("and"):
+            parts.append(self.single(depth))
+        return parts[0] if len(parts) == 1 else Joined("and", tuple(parts))
+
+    def single(self, depth: int) -> Clause:
+        limits.enforce(depth, limits.NESTING, "nesting", "use fewer brackets", self.place)
+        if self.accept("not"):
+            return Joined("not", (self.single(depth + 1),))
+        if self.accept("("):
+            inner = self.either(depth + 1)
+            if not self.accept(")"):
+                self.fail('")"', self.take())
+            return inner
+        return self.comparison()
+
+    def comparison(self) -> Comparison:
+        left = self.side(self.take(), "the name of a count")
+        if (sign := self.take()) not in _SIGNS:
+            self.fail("one of >= <= > < == !=", sign)
+        word = self.take()
+        if isinstance(left, int) and not word[:1].isalpha():
+            self.fail("the name of a count", word)
+        return Comparison(left, _SIGNS[sign], self.side(word, "a whole number of at most six digits"))
+
+    def side(self, word: str, wanted: str) -> str | int:
+        if _NUMBER.fullmatch(word):
+            return int(float(word))
+        if not word[:1].isalpha():
+            self.fail(wanted, word)
+        return self.name_of(word)
 
 
 @dataclass(frozen=True)
 class Condition:
-    """`numbers` holds what each count is compared with, which says where it can be clamped."""
+    """About one roll. `numbers` holds what each count is compared with, which says where it can be clamped."""
 
-    holds: Test
+    clause: Clause
     numbers: Mapping[str, Sequence[int]]
+
+    def holds(self, roll: Mapping[str, int]) -> bool:
+        def test(comparison: Comparison) -> bool:
+            left, compare, right = comparison
+            return compare(
+                roll[left] if isinstance(left, str) else left, roll[right] if isinstance(right, str) else right
+            )
+
+        return holds(self.clause, test)
 
 
 def parse_condition(text: str, counts: Sequence[str], label: str = "--where") -> Condition:
@@ -41,66 +146,20 @@ def parse_condition(text: str, counts: Sequence[str], label: str = "--where") ->
     True
     """
     limits.enforce(len(text), limits.TEXT, f"characters in {label}", "shorten it")
-    parser = _Parser(text, counts, label)
-    test = parser.either(0)
-    if parser.tokens:
-        parser.fail('"and", "or" or the end', parser.take())
-    return Condition(test, parser.numbers)
+    place, example = f"{label} {quoted(text)}", "successes>=1"
 
-
-class _Parser:
-    def __init__(self, text: str, counts: Sequence[str], label: str) -> None:
-        self.tokens = _TOKEN.findall(text.casefold().replace("−", "-"))[::-1]
-        self.counts, self.label = counts, f"{label} {quoted(text)}"
-        self.numbers: dict[str, list[int]] = {}
-
-    def take(self) -> str:
-        return str(self.tokens.pop()) if self.tokens else ""
-
-    def accept(self, word: str) -> bool:
-        return self.tokens[-1:] == [word] and bool(self.take())
-
-    def fail(self, wanted: str, token: str) -> NoReturn:
-        found = quoted(token) if token else "the end"
-        raise InputError(f"expected {wanted} but found {found}", 'write it like "successes>=1"', self.label)
-
-    def either(self, depth: int) -> Test:
-        parts = [self.both(depth)]
-        while self.accept("or"):
-            parts.append(self.both(depth))
-        return parts[0] if len(parts) == 1 else lambda roll: any(part(roll) for part in parts)
-
-    def both(self, depth: int) -> Test:
-        parts = [self.single(depth)]
-        while self.accept("and"):
-            parts.append(self.single(depth))
-        return parts[0] if len(parts) == 1 else lambda roll: all(part(roll) for part in parts)
-
-    def single(self, depth: int) -> Test:
-        limits.enforce(depth, limits.NESTING, "nesting", "use fewer brackets", self.label)
-        if self.accept("not"):
-            inner = self.single(depth + 1)
-            return lambda roll: not inner(roll)
-        if self.accept("("):
-            inner = self.either(depth + 1)
-            if not self.accept(")"):
-                self.fail('")"', self.take())
-            return inner
-        return self.comparison()
-
-    def comparison(self) -> Test:
-        left, sign, right = self.take(), self.take(), self.take()
-        backward = bool(_NUMBER.fullmatch(left))
-        word, number = (right, left) if backward else (left, right)
-        if not word[:1].isalpha():
-            self.fail("the name of a count", word)
-        name = next((c for c in self.counts if word in (c, c + "s") or c in (word + "s", word + "es")), None)
+    def name_of(word: str) -> str:
+        name = next((c for c in counts if word in (c, c + "s") or c in (word + "s", word + "es")), None)
         if name is None:
-            raise InputError(f"unknown count {quoted(word)}", suggest(word, self.counts), self.label)
-        if sign not in _COMPARISONS:
-            self.fail("one of >= <= > < == !=", sign)
-        if not _NUMBER.fullmatch(number):
-            self.fail("a whole number of at most six digits", number)
-        compare, value = _COMPARISONS[sign], int(float(number))
-        self.numbers.setdefault(name, []).append(value)
-        return (lambda roll: compare(value, roll[name])) if backward else lambda roll: compare(roll[name], value)
+            raise InputError(f"unknown count {quoted(word)}", suggest(word, counts), place)
+        return name
+
+    clause = parse(text, name_of, example, place)
+    numbers: dict[str, list[int]] = {}
+    for left, _, right in comparisons(clause):
+        name, number = (left, right) if isinstance(left, str) else (right, left)
+        if isinstance(number, str):
+            problem = f"expected a whole number of at most six digits but found {quoted(number)}"
+            raise InputError(problem, f'write it like "{example}"', place)
+        numbers.setdefault(str(name), []).append(number)
+    return Condition(clause, numbers)

@@ -4,7 +4,7 @@ import copy
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from probcalc import limits
 from probcalc.errors import InputError, Place, is_plain, quoted, suggest
@@ -17,6 +17,9 @@ T = TypeVar("T")
 
 BUILT_IN = "built-in"
 FORMAT = 1
+
+# How sure an entry's numbers are, the surest first.
+Confidence = Literal["two sources", "one source", "disputed", "partly guessed", "sample"]
 
 
 class Document(NamedTuple):
@@ -49,6 +52,7 @@ class Entry(Table, frozen=True):
 
     based_on: str | None = None
     text: str = ""
+    confidence: Confidence | None = None
 
 
 class Schema(NamedTuple):
@@ -196,6 +200,7 @@ class Definitions:
         for layer in reversed(self.lineage(section, name, asker)):
             # A description fits only the entry that gives it.
             result.pop("text", None)
+            result.pop("confidence", None)
             result = merged(result, layer.data)
         result.pop("based_on", None)
         return copy.deepcopy(result)

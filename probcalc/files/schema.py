@@ -27,7 +27,7 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
 @cache
 def fields(struct: Any) -> dict[str, tuple[str, Any]]:
     """Each field's name and type, by the form in which keys are compared."""
-    return {key_form(field.name): (field.name, field.type) for field in msgspec.structs.fields(struct)}
+    return {key_form(field.encode_name): (field.encode_name, field.type) for field in msgspec.structs.fields(struct)}
 
 
 def field_of(struct: Any, key: str, place: Place) -> tuple[str, Any]:

@@ -9,7 +9,8 @@ from probcalc import limits
 from probcalc.errors import InputError, Place, quoted
 from probcalc.files import toml
 from probcalc.files.definitions import BUILT_IN, Definitions
-from probcalc.files.schema import field_of, is_struct, options, snake, tidy
+from probcalc.files.schema import field_of, fields, is_struct, options, snake, tidy
+from probcalc.files.spelling import key_form
 
 Settings = Mapping[str, Any] | Iterable[str]
 
@@ -72,8 +73,9 @@ def _with(old: Any, kind: Any, path: list[str], value: Any, place: Place) -> Any
         return tidy(value, kind, place)
     for option in options(kind):
         if is_struct(option):
-            # Setting a key of a named weapon starts from that weapon.
-            table = {"based_on": old} if isinstance(old, str) else dict(old or {})
+            # Setting a key of a named weapon starts from that weapon, and likewise for an entry of a list.
+            named = {key: old for key in ("based_on", "use") if key_form(key) in fields(option)}
+            table = named if isinstance(old, str) else dict(old or {})
             return table | _changed(table, option, path, value, place)
         if get_origin(option) is dict:
             table, key = dict(old or {}), snake(path[0])

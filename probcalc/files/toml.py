@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from probcalc import limits
@@ -69,6 +71,34 @@ def _explained(message: str, text: str, label: str) -> InputError:
     return InputError(
         f"{quoted(lines[number - 1].strip())} is not TOML ({cause[:80]})", cure, Place(label, f"line {number}")
     )
+
+
+class _Unparsed(Mapping[str, Any]):
+    def __init__(self, text: str, section: str, name: str) -> None:
+        self.text, self.section, self.name = text, section, name
+
+    @cached_property
+    def _table(self) -> dict[str, Any]:
+        return dict(tomllib.loads(self.text)[self.section][self.name])
+
+    def __getitem__(self, key: str) -> Any:
+        return self._table[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table)
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+
+def entries_on_demand(text: str) -> dict[str, Any]:
+    """For the built-ins, of which a question needs only a few. Each is a table `[section.name]`, parsed when read."""
+    head, *tables = re.split(r"(?m)^(?=\[\w+\.[\w-]+\]$)", text)
+    found = tomllib.loads(head)
+    for table in tables:
+        section, name = table[1 : table.index("]")].split(".")
+        found.setdefault(section, {})[name] = _Unparsed(table, section, name)
+    return found
 
 
 def parse_value(text: str) -> Any:

@@ -6,11 +6,13 @@ These functions use only arithmetic, so each serves one fight, in whole numbers,
 from typing import Any
 
 from probcalc.model.setup import DRAW, FOES, HEROES, FightSetup
+from probcalc.model.steps import Among
 
 Whole = Any  # an int, or a numpy array of them
 
 # What the numbers from `result` stand for.
 RESULTS = (None, HEROES, FOES, DRAW)
+FALLS, DIES, FLEES = FATES = range(3)  # the ways out of a fight; one who dies has also fallen
 
 
 def wounded(wounds: Whole, added: Whole, limit: Whole, collapsed: Whole) -> tuple[Whole, Whole]:
@@ -25,9 +27,9 @@ def wounded(wounds: Whole, added: Whole, limit: Whole, collapsed: Whole) -> tupl
     return wounds * (wounds > 0) - over * felled, felled | collapsed
 
 
-def dies(wounds: Whole, limit: Whole, dying: Whole) -> Whole:
-    """For one who has just fallen. Only wounds kill."""
-    return (wounds == limit) & dying
+def fate(wounds: Whole, limit: Whole, prospect: Whole) -> Whole:
+    """For one who is just out of the fight. `prospect` is the fate that its status promises, but only wounds kill."""
+    return prospect * ((prospect == FLEES) | (wounds == limit))
 
 
 def result(setup: FightSetup, standing: Whole, bled: Whole) -> Whole:
@@ -37,13 +39,25 @@ def result(setup: FightSetup, standing: Whole, bled: Whole) -> Whole:
     return 2 * heroes_lost + foes_lost
 
 
-def targets(setup: FightSetup, present: Whole, enemies: Whole, preferred: Whole) -> Whole:
-    """The enemies to pick among: the preferred ones who can be reached, or else all who can."""
-    reached = present & enemies
-    for who, covered_by in setup.covers:
-        reached = reached - (reached & 1 << who) * (present & covered_by != 0)
-    liked = reached & preferred
-    return liked + reached * (liked == 0)
+def reached(setup: FightSetup, among: Among, present: Whole, enemies: Whole) -> Whole:
+    if among is Among.ALLIES:
+        return present & ~enemies
+    found = present & enemies
+    if among is not Among.ENEMIES:
+        for who, covered_by in setup.covers if among is Among.TARGETS else setup.melee_covers:
+            found = found - (found & 1 << who) * (present & covered_by != 0)
+    return found
+
+
+def targets(found: Whole, preferred: Whole) -> Whole:
+    """Those to pick among: the preferred ones who were found, or else all who were."""
+    liked = found & preferred
+    return liked + found * (liked == 0)
+
+
+def after(found: Whole, last: Whole) -> Whole:
+    """Those listed after one fighter, whose mask is `last`."""
+    return found & -last & ~last
 
 
 def first(fighters: Whole) -> Whole:

@@ -1,11 +1,11 @@
 """Whose turn it is in one fight, and whom they may choose."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from probcalc.model import common
 from probcalc.model.setup import FightSetup, Slot, mask, within
-from probcalc.model.steps import ACTOR, ROLES, Choose, Participants
+from probcalc.model.steps import ACTOR, ROLES, Among, Choose, Participants, Pick
 
 
 class TurnOrder(NamedTuple):
@@ -48,19 +48,45 @@ def with_role(participants: Participants, role: int, who: int | None) -> Partici
     return (*participants[:role], who, *participants[role + 1 :])
 
 
-def candidates(setup: FightSetup, step: Choose, actor: int, present: int) -> list[int]:
-    """Those whom a step may choose. With several, `picks_weakest` says how; otherwise it is at random."""
-    pick, preferred = setup.targeting[actor]
-    if step.ally:
-        return list(within(common.first(present & setup.side(actor) & ~(1 << actor))))
-    found = common.targets(setup, present, setup.enemies(actor), preferred)
-    return list(within(common.first(found) if pick == "first" else found))
+def heads(setup: FightSetup, actor: int, present: int) -> tuple[int, ...]:
+    """How many of each of the `GROUPS` are present, if any step asks."""
+    return tuple([(present & group).bit_count() for group in setup.groups(actor)]) if setup.counts_heads else ()
 
 
-def picks_weakest(setup: FightSetup, actor: int) -> bool:
-    return setup.targeting[actor].pick == "weakest"
+class Candidates(NamedTuple):
+    """Those whom a step may choose. With `scores` it takes the least by score minus wounds, and otherwise any."""
+
+    found: tuple[int, ...]
+    scores: tuple[int, ...] = ()
+    skipped: int = 0  # choosing one of these is choosing nobody
+
+    def least(self, wounds: Callable[[int], int]) -> int:
+        """A place in `found`: the first on a tie."""
+        return min(range(len(self.found)), key=lambda place: self.scores[place] - wounds(self.found[place]))
+
+    @property
+    def chosen(self) -> list[int | None]:
+        """Who has the role after each choice."""
+        return [None if self.skipped >> who & 1 else who for who in self.found] or [None]
 
 
-def weakest(setup: FightSetup, among: Sequence[int], wounds: Callable[[int], int]) -> int:
-    """The one nearest to falling, and the first listed on a tie."""
-    return min(among, key=lambda who: setup.fighters[who].limit - wounds(who))
+def candidates(setup: FightSetup, step: Choose, participants: Participants, present: int) -> Candidates:
+    actor, last = participants[ACTOR], participants[step.role]
+    assert actor is not None
+    among = step.among
+    found = common.reached(setup, among, present, setup.enemies(actor)) if isinstance(among, Among) else present & among
+    skipped = mask({who for role in step.skip if (who := participants[role]) is not None})
+    if step.pick is Pick.MOST_WOUNDED:
+        return Candidates(tuple(within(found)), (0,) * found.bit_count(), skipped)
+    found &= ~skipped
+    pick = "first"
+    if step.pick is Pick.TARGETING:
+        pick, preferred = setup.targeting[actor]
+        found = common.targets(found, preferred)
+    elif step.pick is Pick.NEXT and last is not None:
+        found = common.after(found, 1 << last)
+    if pick == "first" or found.bit_count() < 2:
+        return Candidates(tuple(within(common.first(found))))
+    return Candidates(
+        tuple(within(found)), tuple(setup.fighters[who].limit for who in within(found) if pick == "weakest")
+    )

@@ -36,7 +36,7 @@ class Fighter:
     side: str
     limit: int  # it falls on reaching this many wounds
     wounds: int = 0  # at the start
-    # All that the rules need to know of each number of wounds. Wounds in one band share their tables.
+    # What the rules read for each number of wounds: the least that they treat alike. Those share their tables.
     wound_bands: tuple[int, ...] = ()
     turns: Mapping[str, Step]  # the first step of its turn, by the band of its slot
     first_status: Callable[[int, bool], Status]  # from its initiative, and whether it is surprised
@@ -45,7 +45,9 @@ class Fighter:
     surprise: Chance[bool] = field(default_factory=lambda: Certain(False))
     arrives: int = 1  # before this round it neither acts nor can be reached
     covered_by: int = 0  # it cannot be targeted while any of these is present
+    screened_by: int = 0  # the same, for melee alone
     mortal: bool = False  # whether its death is being counted
+    may_flee: bool = False
 
     def wound_band(self, wounds: int) -> int:
         return self.wound_bands[wounds] if self.wound_bands else 0
@@ -68,6 +70,7 @@ class FightSetup:
     last_timed_round: int = 0  # the last that any step treats differently from those after it
     sides_fill_slots: bool = False  # initiative wins slots for a side, which fills them in listed order
     first_blood: bool = False
+    counts_heads: bool = False  # whether any step counts those who are present
 
     @cached_property
     def heroes(self) -> int:
@@ -83,13 +86,24 @@ class FightSetup:
         return max(self.last_timed_round + 1, *(fighter.arrives for fighter in self.fighters))
 
     @cached_property
-    def fighters_can_die(self) -> bool:
-        return any(fighter.mortal for fighter in self.fighters)
+    def fates_differ(self) -> bool:
+        """Whether anyone can leave the fight in another way than by simply falling."""
+        return any(fighter.mortal or fighter.may_flee for fighter in self.fighters)
 
     @cached_property
     def covers(self) -> tuple[tuple[int, int], ...]:
         """Each fighter who can be out of reach, and those who cover it."""
         return tuple((who, f.covered_by) for who, f in enumerate(self.fighters) if f.covered_by)
+
+    @cached_property
+    def melee_covers(self) -> tuple[tuple[int, int], ...]:
+        """The same, for melee."""
+        masks = (fighter.covered_by | fighter.screened_by for fighter in self.fighters)
+        return tuple((who, others) for who, others in enumerate(masks) if others)
+
+    def groups(self, who: int) -> tuple[int, ...]:
+        """The masks of the `GROUPS`, when this is the actor."""
+        return self.side(who), self.enemies(who), self.fighters[who].covered_by, self.fighters[who].screened_by
 
     def side(self, who: int) -> int:
         return self.heroes if self.heroes >> who & 1 else self.foes

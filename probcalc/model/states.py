@@ -12,9 +12,9 @@ from probcalc import limits
 from probcalc.model import common, order, tables
 from probcalc.model.common import Whole
 from probcalc.model.initiative import Start
-from probcalc.model.order import TurnOrder
+from probcalc.model.order import Candidates, TurnOrder
 from probcalc.model.setup import FightSetup
-from probcalc.model.steps import END, Apply, Choose, Participants, Roll, Status
+from probcalc.model.steps import END, FLED, Apply, Choose, Participants, Roll, Status
 from probcalc.model.tables import Node, Reading, Source, Tables
 from probcalc.probability.numbering import Numbering
 from probcalc.probability.weights import Weights
@@ -29,9 +29,11 @@ class Codec:
     It numbers the fighter's statuses afresh, so that codes do not depend on what else the tables have served.
     """
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, may_flee: bool = False) -> None:
         self.limit = limit
         self.statuses = Numbering(tables.DOWN)
+        # Codes up to this one are out of the fight. Only one who may flee needs a code for having done so.
+        self.fled = self.pack(self.statuses(tables.FLED), 0) if may_flee else FALLEN
 
     @property
     def size(self) -> int:
@@ -54,10 +56,15 @@ class Turn(NamedTuple):
 
     node: int
     participants: Participants
+    heads: tuple[int, ...] = ()  # see `order.heads`
 
     @property
     def members(self) -> tuple[int, ...]:
-        return tuple([who for who in self.participants if who is not None])
+        return _members(self.participants)
+
+
+def _members(participants: Participants) -> tuple[int, ...]:
+    return tuple({who: None for who in participants if who is not None})
 
 
 class Moment(NamedTuple):
@@ -71,11 +78,12 @@ class Choices(NamedTuple):
     """The ways that a moment's turn can go on, one for each fighter that it may choose."""
 
     turns: tuple[Turn, ...]
-    weakest_of: tuple[int, ...]  # those fighters, if it takes the weakest; otherwise each turn is as likely
+    by_wounds: Candidates | None  # if their wounds settle the choice; otherwise each turn is as likely
 
 
-# What a move does to one member: wounds added, its status by its codec, whether it collapses, whether it is dying.
-Effect = tuple[int, int, bool, bool]
+# What a move does to one member: the wounds added, its status by its codec, whether it collapses, its prospect
+# (see `common.fate`), and whether that is first blood.
+Effect = tuple[int, int, bool, int, bool]
 # Each member's effect, and the node that comes next.
 Outcome = tuple[tuple[Effect, ...], int]
 
@@ -86,9 +94,11 @@ class Move:
 
 
 class Fall(NamedTuple):
+    """A fighter leaves the fight, by one of `common.FATES`."""
+
     who: int
     wounds: int
-    dies: bool
+    fate: int
 
 
 class StateSpace:
@@ -96,11 +106,11 @@ class StateSpace:
 
     def __init__(self, setup: FightSetup, shared: Tables) -> None:
         self.setup, self.tables = setup, shared
-        self.codecs = [Codec(fighter.limit) for fighter in setup.fighters]
+        self.codecs = [Codec(fighter.limit, fighter.may_flee) for fighter in setup.fighters]
         self.moments: Numbering[Moment] = Numbering()
         self.nodes: Numbering[Node] = Numbering(END)
         self.choices, self.move, self.after = cache(self._choices), cache(self._move), cache(self._after)
-        self._landing, self._collapsed = cache(self._land_one), cache(self._collapse)
+        self._landing, self._collapsed, self._members = cache(self._land_one), cache(self._collapse), cache(_members)
 
     def begin(self, start: Start) -> tuple[int, tuple[int, ...]]:
         """The first moment, and each fighter's code."""
@@ -114,7 +124,10 @@ class StateSpace:
         return FALLEN if status == tables.DOWN else int(codec.pack(codec.statuses(status), wounds))
 
     def status(self, who: int, code: int) -> Status | None:
+        """None for one who has fallen."""
         codec = self.codecs[who]
+        if code == codec.fled != FALLEN:
+            return FLED
         return self.tables.statuses[codec.statuses.values[codec.unpack(code)[0]]]
 
     def _choices(self, moment: int, round: int) -> Choices:
@@ -124,71 +137,81 @@ class StateSpace:
         if turn is None:
             first = self.setup.fighters[actor].turns[band] if present >> actor & 1 else END
             turn = Turn(self.nodes(self.tables.node(first)), order.alone(actor))
-        step = self.nodes.values[turn.node]
-        if not isinstance(step, Choose):
-            return Choices((turn,), ())
-        found = order.candidates(self.setup, step, actor, present)
-        node = self.nodes(self.tables.node(step.then if found else step.if_nobody))
-        chosen: Sequence[int | None] = found or [None]
-        turns = tuple(Turn(node, order.with_role(turn.participants, step.role, who)) for who in chosen)
-        return Choices(turns, tuple(found) if len(found) > 1 and order.picks_weakest(self.setup, actor) else ())
+        heads = order.heads(self.setup, actor, present)
+        turns: tuple[Turn, ...] = (turn._replace(heads=heads),)
+        by_wounds = None
+        for _ in range(limits.TURN_STEPS):
+            if len(turns) > 1 or not isinstance(step := self.nodes.values[turns[0].node], Choose):
+                return Choices(turns, by_wounds)
+            before = turns[0].participants
+            found = order.candidates(self.setup, step, before, present)
+            turns = tuple(
+                Turn(
+                    self.nodes(self.tables.node(step.if_nobody if who is None else step.then)),
+                    order.with_role(before, step.role, who),
+                    heads,
+                )
+                for who in found.chosen
+            )
+            by_wounds = found if len(found.scores) > 1 else None
+        raise limits.endless_turn()
 
     def moves(self, round: int, moment: int, codes: Sequence[int]) -> Iterator[tuple[Turn, Move]]:
         """A state's next moves, all equally likely."""
-        turns, among = self.choices(moment, round)
+        turns, by_wounds = self.choices(moment, round)
         codecs, fighters = self.codecs, self.setup.fighters
-        if among:
-            turns = (turns[among.index(order.weakest(self.setup, among, lambda who: codecs[who].wounds(codes[who])))],)
+        if by_wounds:
+            turns = (turns[by_wounds.least(lambda who: codecs[who].wounds(codes[who]))],)
         for turn in turns:
-            members = turn.members
+            members = self._members(turn.participants)
             statuses, wounds = zip(*[codecs[who].unpack(codes[who]) for who in members], strict=True)
             bands = [own[n] for who, n in zip(members, wounds, strict=True) if (own := fighters[who].wound_bands)]
             yield turn, self.move(turn, round, *statuses, *bands)
 
     def _move(self, turn: Turn, round: int, *known: int) -> Move:
         """`known` is each member's status by its codec, and then the wound band of each who has those."""
-        given, fighters = iter(known), self.setup.fighters
-        statuses = tuple(
-            [tables.DOWN if who is None else self.codecs[who].statuses.values[next(given)] for who in turn.participants]
-        )
-        bands = [0 if who is None or not fighters[who].wound_bands else next(given) for who in turn.participants]
+        given, fighters, members = iter(known), self.setup.fighters, self._members(turn.participants)
+        statuses: dict[int | None, int] = {who: self.codecs[who].statuses.values[next(given)] for who in members}
+        bands: dict[int | None, int] = {who: next(given) for who in members if fighters[who].wound_bands}
         node = self.nodes.values[turn.node]
         for _ in range(limits.TURN_STEPS):
             if not isinstance(node, Reading):
-                return self._collapsed(node, turn.participants, statuses)
+                return self._collapsed(node, turn.participants, tuple(statuses.values()))
             if node.source is Source.STATUS:
-                node = self.tables.read(node, statuses[node.role])
-            elif node.source is Source.WOUND_BAND:
-                node = self.tables.read(node, bands[node.role])
+                value = statuses.get(turn.participants[node.role], tables.DOWN)
+            elif node.source is Source.WOUNDS:
+                value = bands.get(turn.participants[node.role], 0)
             else:
-                node = self.tables.read(node, round)
+                value = round if node.source is Source.ROUND else turn.heads[node.role]
+            node = self.tables.read(node, value)
         raise limits.endless_turn()
 
     def _collapse(self, node: Node, participants: Participants, statuses: tuple[int, ...]) -> Move:
-        shared = self.tables
-        roles = [(role, self.codecs[who].statuses) for role, who in enumerate(participants) if who is not None]
-        unchanged = [(0, numbering(statuses[role]), False, False) for role, numbering in roles]
-        places = {role: (place, numbering) for place, (role, numbering) in enumerate(roles) if statuses[role]}
+        """`statuses` is by member."""
+        shared, members, first_blood = self.tables, self._members(participants), self.setup.first_blood
+        numberings = [self.codecs[who].statuses for who in members]
+        unchanged = [(0, own(status), False, 0, False) for own, status in zip(numberings, statuses, strict=True)]
+        places = {role: members.index(who) for role, who in enumerate(participants) if who is not None}
 
         def outcome(branch: Node) -> Outcome:
             if not isinstance(branch, Apply):
                 return tuple(unchanged), self.nodes(branch)
             effects = unchanged.copy()
             for change in branch.changes:
-                if change.role in places:
-                    place, numbering = places[change.role]
-                    status = shared.updated(change.update, statuses[change.role])
-                    collapsed = status <= tables.DOWN_AND_DYING
+                if (place := places.get(change.role)) is not None and statuses[place]:
+                    status = shared.updated(change.update, statuses[place])
+                    collapsed = status <= tables.LAST_OUT
                     effects[place] = (
                         change.wounds,
-                        0 if collapsed else numbering(status),
+                        0 if collapsed else numberings[place](status),
                         collapsed,
-                        bool(shared.dying[status]),
+                        shared.prospects[status],
+                        first_blood and change.draws_blood,
                     )
             return tuple(effects), TURN_OVER if branch.then is END else self.nodes(shared.node(branch.then))
 
         branches = shared.branches(node) if isinstance(node, Roll) else Weights.certain(node)
-        return Move(tuple([who for who in participants if who is not None]), branches.map(outcome))
+        return Move(members, branches.map(outcome))
 
     def land(
         self, moment: int, codes: Sequence[int], turn: Turn, move: Move
@@ -213,12 +236,12 @@ class StateSpace:
     def _land_one(self, who: int, code: int, effect: Effect) -> tuple[int, Fall | None, int]:
         """A fighter's next code, its fall if it falls, and its bit if that was first blood."""
         codec = self.codecs[who]
-        added, status, collapsed, dying = effect
+        added, status, collapsed, prospect, bleeds = effect
         wounds, falls = common.wounded(codec.wounds(code), added, codec.limit, collapsed)
-        bled = (added > 0 and self.setup.first_blood) << who
         if falls:
-            return FALLEN, Fall(who, wounds, common.dies(wounds, codec.limit, dying)), bled
-        return codec.pack(status, wounds), None, bled
+            fate = common.fate(wounds, codec.limit, prospect)
+            return codec.fled if fate == common.FLEES else FALLEN, Fall(who, wounds, fate), bleeds << who
+        return codec.pack(status, wounds), None, bleeds << who
 
     def _after(self, moment: int, fell: int, bled: int, turn: Turn | None) -> int:
         """The next moment. `turn` is what is left of the present one, if anything."""

@@ -6,6 +6,7 @@ always leads the same way, and `tables` has to work that out only once.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from enum import Enum
 from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -17,9 +18,14 @@ from probcalc.probability.weights import Weights
 T = TypeVar("T", bound=Hashable)
 S = TypeVar("S", bound="Status", covariant=True)
 
-# The participants of a turn. A `Choose` step fills each role but the first.
-ACTOR, TARGET, ALLY = ROLES = range(3)
+# The participants of a turn. A `Choose` step fills each role but the first, and a fighter may have several.
+# OTHER is for going through fighters one by one, and FRONT for a second target, whom melee can reach.
+ACTOR, TARGET, ALLY, OTHER, FRONT = ROLES = range(5)
 Participants = tuple[int | None, ...]  # by role
+
+# What can be counted, of those who are present: the actor's side, its enemies, those who give it full cover, and
+# those who keep it out of melee.
+OWN_SIDE, ENEMY_SIDE, COVER, SCREEN = GROUPS = range(4)
 
 
 class Status(Hashable, Protocol):
@@ -37,6 +43,16 @@ class Status(Hashable, Protocol):
         """A few words on each thing that is out of the ordinary."""
 
 
+class _Fled:
+    collapsed, dying = True, False
+
+    def describe(self) -> list[str]:
+        return ["fled"]
+
+
+FLED: Status = _Fled()  # One who takes this status is out of the fight, and has not fallen.
+
+
 class View(Protocol[S]):
     """What a step or a policy may read. The less it asks, the fewer rows its table needs."""
 
@@ -46,11 +62,14 @@ class View(Protocol[S]):
     def see(self, role: int, aspect: Callable[[S], T]) -> T:
         """One aspect of a participant's status."""
 
-    def wound_band(self, role: int) -> int:
-        """See `Fighter.wound_bands`."""
+    def wounds(self, role: int, aspect: Callable[[int], T]) -> T:
+        """One aspect of a participant's wounds, as far as `Fighter.wound_bands` tells them apart."""
 
-    def round(self) -> int:
+    def round(self, aspect: Callable[[int], T]) -> T:
         """Every round from `FightSetup.steady_round` on reads as that one."""
+
+    def count(self, group: int, aspect: Callable[[int], T]) -> T:
+        """How many of one of the `GROUPS` are present. It needs `FightSetup.counts_heads`."""
 
 
 class Chance(Protocol[T]):
@@ -76,6 +95,19 @@ class Certain(Generic[T]):
         return self.outcome
 
 
+class Drawn(Struct, Generic[T], frozen=True):
+    """One of some outcomes, each with its weight."""
+
+    weights: tuple[tuple[T, int], ...]
+
+    @property
+    def outcomes(self) -> Weights[T]:
+        return Weights(dict(self.weights), sum(weight for _, weight in self.weights))
+
+    def roll(self, random: Random) -> T:
+        return random.choices(self.weights, [weight for _, weight in self.weights])[0][0]
+
+
 class Update(Struct, frozen=True):
     """A change of status, as a value."""
 
@@ -90,12 +122,26 @@ class Become(Update, frozen=True):
         return self.status
 
 
+class InOrder(Update, frozen=True):
+    updates: tuple[Update, ...]
+
+    def __call__(self, status: Status) -> Status:
+        for update in self.updates:
+            status = update(status)
+        return status
+
+
 class Change(Struct, frozen=True):
     """What happens to one participant. Wounds below zero heal. The fallen are never changed."""
 
     role: int
     wounds: int = 0
     update: Update | None = None
+    bleeds: bool | None = None  # whether it is first blood against this side, where the wounds do not say
+
+    @property
+    def draws_blood(self) -> bool:
+        return self.wounds > 0 if self.bleeds is None else self.bleeds
 
 
 class Step(Struct, frozen=True):
@@ -110,19 +156,51 @@ END = End()
 
 
 class Apply(Step, frozen=True):
-    """Make these changes, at most one for each role, and see who falls."""
+    """Make these changes, at most one for each fighter, and see who falls."""
 
     changes: tuple[Change, ...]
     then: Step = END
+    says: str = ""  # for a story, where no roll says it; {0} is the actor, and so on by role
+
+
+class Among(Enum):
+    """Fighters who are present, as the actor sees them."""
+
+    ALLIES = "its side, itself included"
+    ENEMIES = "the other side"
+    TARGETS = "the enemies who are not in full cover"
+    MELEE_TARGETS = "those of them whom no front rank screens"
+
+
+class Pick(Enum):
+    TARGETING = "by the actor's own `Targeting`"
+    FIRST = "the first listed"
+    NEXT = "the first listed after the one who has the role now"
+    MOST_WOUNDED = "the one with the most wounds; if that one is to be skipped, nobody"
 
 
 class Choose(Step, frozen=True):
-    """Fill a role with an enemy, by the actor's `Targeting`, or with its first other ally."""
+    """Fill a role, or empty it if there is nobody. `among` may also be a mask."""
 
     role: int
     then: Step
     if_nobody: Step
-    ally: bool = False
+    pick: Pick = Pick.TARGETING
+    among: Among | int = Among.TARGETS
+    skip: tuple[int, ...] = ()  # roles, whose fighters are passed over
+
+
+FLEE = Apply((Change(ACTOR, update=Become(FLED)),), says="{0} flees")
+
+
+def choose(role: int, then: Step, pick: Pick, among: Among | int, *skip: int) -> Choose:
+    """A choice that goes on the same way whether or not it finds anyone."""
+    return Choose(role, then, then, pick, among, skip)
+
+
+def release(role: int, then: Step) -> Choose:
+    """Empty a role. Moves depend on all who have one, so that keeps them few."""
+    return choose(role, then, Pick.FIRST, 0)
 
 
 class Roll(Step, frozen=True):
@@ -130,6 +208,10 @@ class Roll(Step, frozen=True):
 
     def after(self, outcome: Any) -> Step:
         raise NotImplementedError
+
+    def told(self, random: Random, names: Sequence[str]) -> tuple[Any, str]:
+        """Roll, with the same luck as `chance.roll`, and say what was rolled. `names` is by role."""
+        return self.chance.roll(random), ""
 
 
 class Forced(Step, frozen=True):
@@ -162,10 +244,12 @@ def following(step: Forced | Decide, view: View[Any], policy: Policy) -> Step:
 
 
 class Snapshot(Generic[S]):
-    """A `View` of these statuses and wound bands, by role."""
+    """A `View` of these statuses and wounds, by role, and these counts, by group."""
 
-    def __init__(self, statuses: Sequence[S | None], wound_bands: Sequence[int], round: int = 1) -> None:
-        self._statuses, self._wound_bands, self._round = statuses, wound_bands, round
+    def __init__(
+        self, statuses: Sequence[S | None], wounds: Sequence[int], round: int = 1, heads: Sequence[int] = (1, 1, 0, 0)
+    ) -> None:
+        self._statuses, self._wounds, self._round, self._heads = statuses, wounds, round, heads
 
     def stands(self, role: int) -> bool:
         return role < len(self._statuses) and self._statuses[role] is not None
@@ -175,11 +259,14 @@ class Snapshot(Generic[S]):
         assert status is not None
         return aspect(status)
 
-    def wound_band(self, role: int) -> int:
-        return self._wound_bands[role]
+    def wounds(self, role: int, aspect: Callable[[int], T]) -> T:
+        return aspect(self._wounds[role])
 
-    def round(self) -> int:
-        return self._round
+    def round(self, aspect: Callable[[int], T]) -> T:
+        return aspect(self._round)
+
+    def count(self, group: int, aspect: Callable[[int], T]) -> T:
+        return aspect(self._heads[group])
 
     def settled(self, step: Step, policy: Policy) -> Step:
         """The first step from here on that is neither forced nor a decision."""

@@ -10,25 +10,28 @@ from typing import Any, TypeVar
 
 from probcalc import limits
 from probcalc.call import Call
+from probcalc.model import common, steps
 from probcalc.model.steps import Apply, Choose, Decide, End, Forced, Policy, Roll, Status, Step, Update, following
 from probcalc.probability.weights import Weights
 
 T = TypeVar("T", bound=Hashable)
 
-# The first two status numbers are for those who have fallen, or are about to for their status alone.
-DOWN, DOWN_AND_DYING = range(2)
+# The first status numbers are for those who are out of the fight, or are about to be for their status alone.
+DOWN, DOWN_AND_DYING, FLED = range(3)
+LAST_OUT = FLED
 
 
 class Source(Enum):
     STATUS = "status"
-    WOUND_BAND = "wound band"
+    WOUNDS = "wounds"
     ROUND = "round"
+    COUNT = "count"
 
 
 class Reading:
-    """A fork: `step`, having been given `answers`, reads one more thing."""
+    """A fork: `step`, having been given `answers`, reads one more thing. The `role` of a count is its group."""
 
-    def __init__(self, source: Source, role: int, aspect: Callable[[Any], Hashable] | None) -> None:
+    def __init__(self, source: Source, role: int, aspect: Callable[[Any], Hashable]) -> None:
         self.source, self.role, self.aspect = source, role, aspect
         self.step: Step
         self.answers: tuple[Hashable, ...]
@@ -50,23 +53,26 @@ class _Replay:
     def __init__(self, answers: tuple[Hashable, ...]) -> None:
         self.answers = list(reversed(answers))
 
-    def _answer(self, source: Source, role: int = 0, aspect: Callable[[Any], Hashable] | None = None) -> Any:
+    def _answer(self, source: Source, role: int, aspect: Callable[[Any], T]) -> T:
         if not self.answers:
             raise _Unanswered(Reading(source, role, aspect))
-        return self.answers.pop()
+        answer: Any = self.answers.pop()
+        return answer  # type: ignore[no-any-return]
 
     def stands(self, role: int) -> bool:
         return self.see(role, lambda status: status is not None)
 
     def see(self, role: int, aspect: Callable[[Any], T]) -> T:
-        answer: T = self._answer(Source.STATUS, role, aspect)
-        return answer
+        return self._answer(Source.STATUS, role, aspect)
 
-    def wound_band(self, role: int) -> int:
-        return int(self._answer(Source.WOUND_BAND, role))
+    def wounds(self, role: int, aspect: Callable[[int], T]) -> T:
+        return self._answer(Source.WOUNDS, role, aspect)
 
-    def round(self) -> int:
-        return int(self._answer(Source.ROUND))
+    def round(self, aspect: Callable[[int], T]) -> T:
+        return self._answer(Source.ROUND, 0, aspect)
+
+    def count(self, group: int, aspect: Callable[[int], T]) -> T:
+        return self._answer(Source.COUNT, group, aspect)
 
 
 class Tables:
@@ -74,9 +80,10 @@ class Tables:
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
-        self.statuses: list[Status | None] = [None, None]
-        self.dying = bytearray([False, True])  # by status, in a form that an array can read as it grows
-        self._numbers: dict[Status, int] = {}
+        self.statuses: list[Status | None] = [None, None, None]
+        # By status, in a form that an array can read as it grows. See `common.fate`.
+        self.prospects = bytearray(common.FATES)
+        self._numbers: dict[Status, int] = {steps.FLED: FLED}
         self._nodes: dict[Step, Node] = {}
         self._branches: dict[Roll, Weights[Node]] = {}
         self._updated: dict[tuple[Update, int], int] = {}
@@ -93,12 +100,12 @@ class Tables:
             else:
                 number = len(self.statuses)
                 self.statuses.append(status)
-                self.dying.append(status.dying)
+                self.prospects.append(common.DIES if status.dying else common.FALLS)
             self._numbers[status] = number
         return number
 
     def updated(self, update: Update | None, status: int) -> int:
-        if update is None or status <= DOWN_AND_DYING:
+        if update is None or status <= LAST_OUT:
             return status
         found = self._updated.get((update, status))
         if found is None:
@@ -123,13 +130,14 @@ class Tables:
         return step
 
     def read(self, reading: Reading, value: int) -> Node:
-        """Go on from a fork, given the status number, wound band or round. One value serves a run of readings."""
+        """Go on from a fork, given the status number, wounds, round or count. One value serves a run of readings."""
         source, role = reading.source, reading.role
+        seen = self.statuses[value] if source is Source.STATUS else value
         node: Node = reading
         for _ in range(limits.TURN_STEPS):
             if not (isinstance(node, Reading) and node.source is source and node.role == role):
                 return node
-            answer = node.aspect(self.statuses[value]) if node.aspect else value
+            answer = node.aspect(seen)
             onward = node.by_answer.get(answer)
             if onward is None:
                 onward = node.by_answer[answer] = self._compiled(node.step, (*node.answers, answer))

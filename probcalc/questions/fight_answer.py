@@ -22,6 +22,7 @@ def fight_answer(question: "FightQuestion", prepared: PreparedFight, solution: S
     def dies(chance: Number, mortal: bool) -> Number | None:
         return chance if mortal else Fraction(0) if question.deaths else None
 
+    flight = any(fighter.may_flee for fighter in prepared.setup.fighters)
     return Fight(
         system=question.definitions.system,
         assumptions=FrozenMap(prepared.assumptions),
@@ -41,6 +42,7 @@ def fight_answer(question: "FightQuestion", prepared: PreparedFight, solution: S
                 side=fighter.side,
                 falls=fate.falls,
                 dies=dies(fate.dies, fighter.mortal),
+                flees=fate.flees if fighter.may_flee else Fraction(0) if flight else None,
                 wounds=fate.wounds,
                 limit=fighter.limit,
             )
@@ -71,6 +73,7 @@ def _estimate(question: "FightQuestion", tally: "Tally") -> FightEstimate:
                 name=fighter.name,
                 falls=likely(fate.falls),
                 dies=likely(fate.dies) if question.deaths else None,
+                flees=likely(fate.flees) if any(other.may_flee for other in tally.setup.fighters) else None,
                 mean_wounds=likely(fate.wounds.mean or Fraction(0)),
             )
             for fighter, fate in zip(tally.setup.fighters, figures.fates, strict=True)

@@ -25,7 +25,7 @@ def packaged(system: str, name: str) -> str:
 @cache
 def _built_in(system: str) -> Definitions:
     definitions = Definitions(system, systems.system(system).schema)
-    definitions.add(Document(BUILT_IN, toml.parse(packaged(system, "content.toml"), BUILT_IN)))
+    definitions.add(Document(BUILT_IN, toml.entries_on_demand(packaged(system, "content.toml"))))
     return definitions
 
 

@@ -30,8 +30,7 @@ def simulate(
         raise InputError(f"{n} is not a number of trials", "use 1 or more", "-n")
     chosen = subject(options)
     note(*chosen.definitions.notes)
-    # Random ignores the sign of a number, but not of text.
-    trial = _trial(chosen, Random(seed if seed is None or seed >= 0 else str(seed)), call)
+    trial = _trial(chosen, seeded(seed), call)
 
     def rows() -> Iterator[Row]:
         for done in range(n):
@@ -40,6 +39,11 @@ def simulate(
             yield trial()
 
     return rows()
+
+
+def seeded(seed: int | None) -> Random:
+    # Random ignores the sign of a number, but not of text.
+    return Random(seed if seed is None or seed >= 0 else str(seed))
 
 
 def _trial(chosen: Subject, random: Random, call: Call) -> Callable[[], Row]:

@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from probcalc.probability.numbers import Bounded, Estimate, Estimated, Number, ends, likely
 from probcalc.report.digits import decimal, estimated, interval, is_vague, percent, running
 from probcalc.report.layout import bars, chances, columns, footer, mean, paragraph
 from probcalc.results import Combatant, Fight, FightEstimate
+
+if TYPE_CHECKING:
+    from probcalc.questions.story import Story
 
 _LABELS = {"heroes": "Heroes win", "foes": "Foes win", "draw": "Draw", "endless": "Never ends"}
 _SAYS_NOTHING = 0.9  # a proven interval that is this wide
@@ -43,6 +47,13 @@ def fight_text(fight: Fight, by_round: bool = False, fractions: bool = False) ->
         rows = [("round", "heroes", "foes", "draw"), *zip(map(str, fight.by_round), *endings, strict=True)]
         lines += ["", "Decided by the end of each round", *columns(rows, ">")]
     return [*lines, "", *paragraph(_method(fight), "  "), *footer(fight)[1:]]
+
+
+def story_text(story: "Story") -> list[str]:
+    rounds = f"{story.rounds:,} round{'s' * (story.rounds > 1)}"
+    ending = f"Still going after {rounds}" if story.winner is None else f"{_LABELS[story.winner]}, after {rounds}"
+    told = (part for line in story.lines for part in paragraph(line, " " * 6) or [""])
+    return [f"{ending} (one fight, with --seed {story.seed})", *told, *footer(story)]
 
 
 def _unfinished(fight: Fight) -> bool:
@@ -83,15 +94,14 @@ def _health_left(who: Combatant, taken: Number) -> Number:
 
 
 def _fates(fight: Fight) -> list[str]:
-    deaths = fight.combatants[0].dies is not None
-    rows = [("", "", "falls", *["dies"] * deaths, "mean wounds", "mean health left")]
+    fates = [fate for fate in ("falls", "dies", "flees") if getattr(fight.combatants[0], fate) is not None]
+    rows = [("", "", *fates, "mean wounds", "mean health left")]
     for c in fight.combatants:
         taken = c.wounds.mean
         assert taken is not None
-        dies = [] if c.dies is None else [percent(c.dies)]
         side = "hero" if c.side == "heroes" else "foe"
         left = f"{decimal(_health_left(c, taken))} of {c.limit}"
-        rows.append((c.name, side, percent(c.falls), *dies, decimal(taken), left))
+        rows.append((c.name, side, *(percent(getattr(c, fate)) for fate in fates), decimal(taken), left))
     return columns(rows, "<<>")
 
 

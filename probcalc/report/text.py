@@ -8,7 +8,7 @@ from probcalc.report.layout import bars, chances, columns, footer, mean, paragra
 from probcalc.results import Attack, Formula, Odds
 
 if TYPE_CHECKING:
-    from probcalc.questions.content import Listing
+    from probcalc.questions.content import Definition, Listing
 
 
 def odds_text(odds: Odds, fractions: bool = False) -> list[str]:
@@ -33,16 +33,22 @@ def odds_text(odds: Odds, fractions: bool = False) -> list[str]:
 def attack_text(attack: Attack, fractions: bool = False) -> list[str]:
     titles = systems.system(attack.system).vocabulary.attack
     harm = next(iter(titles.distributions))
-    average = f"{mean(getattr(attack, harm))} {harm}"
-    lines = paragraph(
-        f"{attack.attacker} hits {attack.target} {percent(attack.hit)} of the time, for {average} an attack"
-    )
+    harms = getattr(attack, harm) is not None
+    if harms:
+        average = f"{mean(getattr(attack, harm))} {harm}"
+        headline = f"{attack.attacker} hits {attack.target} {percent(attack.hit)} of the time, for {average} an attack"
+    else:
+        headline = f"{attack.attacker} succeeds with {attack.action} {percent(attack.hit)} of the time"
+    lines = paragraph(headline)
     lines += paragraph(f"Pool for {attack.action}: {attack.words}", "  ")
-    events = {title: getattr(attack, name) for name, title in titles.chances.items()}
-    lines += ["", *chances({title: n for title, n in events.items() if n or title == "Hit"}, fractions)]
+    events = {"Hit" if harms else "Success": attack.hit}
+    events |= {title: n for name, title in titles.chances.items() if name != "hit" and (n := getattr(attack, name))}
+    lines += ["", *chances(events, fractions)]
+    if attack.effects:
+        lines += ["", "Effects", *chances(attack.effects, fractions)]
     for name, title in titles.distributions.items():
-        if name == harm or len(getattr(attack, name).exactly) > 1:
-            lines += bars(title, getattr(attack, name), fractions)
+        if (shown := getattr(attack, name)) is not None and (name == harm or len(shown.exactly) > 1):
+            lines += bars(title, shown, fractions)
     return lines + footer(attack)
 
 
@@ -60,15 +66,21 @@ def formula_text(formula: Formula, latex: bool = False) -> list[str]:
     return lines + [f"% {line}" if latex and line else line for line in rest]
 
 
+def _mark(entry: "Definition") -> str:
+    """How sure it is, or else where it is from."""
+    return str(entry.values.get("confidence", entry.source))
+
+
 def listing_text(listing: "Listing") -> list[str]:
     lines = [f"Defined in {listing.system} (for details: probcalc show NAME)"]
     for section in dict.fromkeys(entry.section for entry in listing.entries):
         entries = [entry for entry in listing.entries if entry.section == section]
-        lines += ["", section.capitalize()]
+        lines += ["", section.capitalize().replace("_", " ")]
         if not entries[0].summary:
-            lines += paragraph("  " + ", ".join(entry.name for entry in entries), "  ")
+            for mark in dict.fromkeys(map(_mark, entries)):
+                lines += paragraph(f"  {mark}: {', '.join(e.name for e in entries if _mark(e) == mark)}", " " * 6)
             continue
-        marks = ["sample" if e.values.get("text", "").startswith("Sample") else e.source for e in entries]
+        marks = list(map(_mark, entries))
         for head, entry in zip(
             columns([(e.name, m + ":") for e, m in zip(entries, marks, strict=True)], "<"),
             entries,

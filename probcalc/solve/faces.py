@@ -15,7 +15,7 @@ from probcalc.model.order import TurnOrder
 from probcalc.model.setup import ENDLESS
 from probcalc.model.stalemate import Stalemates
 from probcalc.model.states import Moment, StateSpace
-from probcalc.model.steps import Apply, Choose, Decide, Forced, Roll, Snapshot, Status, Step
+from probcalc.model.steps import FLED, Apply, Choose, Decide, Forced, Roll, Snapshot, Status, Step
 
 _REMEMBERED = 50_000
 _PATIENCE = 16  # After this many rounds, and each multiple of it, ask whether the fight can still end.
@@ -26,6 +26,7 @@ class Played(NamedTuple):
     rounds: int
     wounds: list[int]
     fallen: list[bool]
+    fled: list[bool]
 
 
 class Player:
@@ -46,6 +47,7 @@ class Player:
         self.order = TurnOrder(slots)
         self.statuses: list[Status | None] = list(statuses)
         self.wounds = [fighter.wounds for fighter in setup.fighters]
+        self.fled = [False] * len(statuses)
         self.standing, self.rounds, self.arrived = setup.heroes | setup.foes, 1, setup.arrived(1)
         while True:
             self._turn()
@@ -61,7 +63,8 @@ class Player:
                     self.arrived = setup.arrived(self.rounds)
 
     def _played(self, ending: str | None) -> Played:
-        return Played(ending, self.rounds, self.wounds, [status is None for status in self.statuses])
+        fallen = [status is None and not fled for status, fled in zip(self.statuses, self.fled, strict=True)]
+        return Played(ending, self.rounds, self.wounds, fallen, self.fled)
 
     def _turn(self) -> None:
         actor, band = self.order.slot
@@ -69,11 +72,11 @@ class Player:
         step = self.setup.fighters[actor].turns[band] if self.arrived >> actor & 1 else None
         for _ in range(limits.TURN_STEPS):
             if isinstance(step, (Forced, Decide)):
-                step = self._settled(step, *self._view())
+                step = self._settled(step, *self._view(actor))
             elif isinstance(step, Choose):
-                step = self._choose(step, actor)
+                step = self._choose(step)
             elif isinstance(step, Roll):
-                step = self._after_roll(step, step.chance.roll(self.random))
+                step = self._after_roll(step, self._roll(step))
             elif isinstance(step, Apply):
                 fell, bled = self._apply(step)
                 if fell or bled:
@@ -87,24 +90,25 @@ class Player:
                 return
         raise limits.endless_turn()
 
-    def _view(self) -> tuple[tuple[Status | None, ...], tuple[int, ...], int]:
+    def _view(self, actor: int) -> tuple[tuple[Status | None, ...], tuple[int, ...], int, tuple[int, ...]]:
         statuses, bands = [], []
         for who in self.participants:
             status = None if who is None else self.statuses[who]
             statuses.append(status)
             bands.append(0 if who is None or status is None else self.setup.fighters[who].wound_band(self.wounds[who]))
-        return tuple(statuses), tuple(bands), min(self.rounds, self.setup.steady_round)
+        heads = order.heads(self.setup, actor, self.standing & self.arrived)
+        return tuple(statuses), tuple(bands), min(self.rounds, self.setup.steady_round), heads
 
-    def _choose(self, step: Choose, actor: int) -> Step:
-        found = self._candidates(step, actor, self.standing & self.arrived)
-        if len(found) < 2:
-            chosen = found[0] if found else None
-        elif order.picks_weakest(self.setup, actor):
-            chosen = order.weakest(self.setup, found, self.wounds.__getitem__)
-        else:
-            chosen = found[int(self.random.random() * len(found))]
-        self.participants = order.with_role(self.participants, step.role, chosen)
-        return step.then if found else step.if_nobody
+    def _choose(self, step: Choose) -> Step:
+        found = self._candidates(step, self.participants, self.standing & self.arrived)
+        place, choices = 0, found.chosen
+        if len(choices) > 1:
+            place = found.least(self.wounds.__getitem__) if found.scores else int(self.random.random() * len(choices))
+        self.participants = order.with_role(self.participants, step.role, choices[place])
+        return step.if_nobody if choices[place] is None else step.then
+
+    def _roll(self, step: Roll) -> object:
+        return step.chance.roll(self.random)
 
     def _apply(self, step: Apply) -> tuple[int, int]:
         """Returns who fell, and who gave first blood."""
@@ -116,9 +120,9 @@ class Player:
             status, collapsed = self._updated(change.update, status)
             limit = self.setup.fighters[who].limit
             self.wounds[who], falls = common.wounded(self.wounds[who], change.wounds, limit, collapsed)
-            self.statuses[who] = None if falls else status
+            self.statuses[who], self.fled[who] = None if falls else status, status is FLED
             fell |= falls << who
-            bled |= (change.wounds > 0 and self.setup.first_blood) << who
+            bled |= (self.setup.first_blood and change.draws_blood) << who
         return fell, bled
 
     def _stalemate(self) -> bool:

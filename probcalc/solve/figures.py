@@ -17,6 +17,7 @@ class Fate:
 
     falls: Number
     dies: Number
+    flees: Number
     wounds: Distribution
 
 
@@ -49,7 +50,12 @@ def combined(proof: Figures, sampled: Figures) -> Figures:
         rounds=replace(rounds, mean=sampled.rounds.mean, variance=sampled.rounds.variance),
         by_round={round: _rows(proof.by_round.get(round, {}), odds) for round, odds in sampled.by_round.items()},
         fates=tuple(
-            Fate(_number(a.falls, b.falls), _number(a.dies, b.dies), _distribution(a.wounds, b.wounds))
+            Fate(
+                falls=_number(a.falls, b.falls),
+                dies=_number(a.dies, b.dies),
+                flees=_number(a.flees, b.flees),
+                wounds=_distribution(a.wounds, b.wounds),
+            )
             for a, b in zip(proof.fates, sampled.fates, strict=True)
         ),
     )

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import InputError, Place, quoted, suggest
-from probcalc.files.definitions import Definitions
+from probcalc.files.definitions import Definitions, Entry
 from probcalc.files.schema import Table
 from probcalc.files.spelling import slug
 from probcalc.model.setup import FOES, HEROES, TARGET_RULES, Targeting, mask
@@ -26,13 +26,23 @@ class Sides(Table, frozen=True):
     initiative: Literal["roll", "heroes", "foes"] = "roll"
 
 
+class Ambush(Sides, frozen=True):
+    surprised: Literal["heroes", "foes", "none"] = "none"
+
+
+class Party(Entry, frozen=True, kw_only=True):
+    """A name for several combatants."""
+
+    members: tuple[str, ...]
+
+
 class Member(NamedTuple):
     entry: str  # its definition's name
     name: str  # its own: `orc`, `orc-2`
     side: str
 
 
-def listed(definitions: Definitions, names: Names, place: Place) -> list[str]:
+def listed(definitions: Definitions, names: Names, place: Place, parties: bool = True) -> list[str]:
     """The definitions that a side names, once for each combatant: "soldier, 2 orcs"."""
     if isinstance(names, str):
         limits.enforce(len(names), limits.TEXT, "characters", "use counts, such as 3 orc", place)
@@ -44,8 +54,13 @@ def listed(definitions: Definitions, names: Names, place: Place) -> list[str]:
             number, item = int(counted[1]), counted[2]
             if not definitions.has("combatants", item) and definitions.has("combatants", item.removesuffix("s")):
                 item = item.removesuffix("s")
-        limits.enforce(len(entries) + number, limits.COMBATANTS, "combatants in a fight", "use fewer")
-        entries += [definitions.layer("combatants", item, place).name] * number
+        if parties and not definitions.has("combatants", item) and definitions.has("parties", item):
+            party = definitions.entry("parties", item, Party).members
+            found = listed(definitions, party, definitions.place("parties", item) / "members", parties=False)
+        else:
+            found = [definitions.layer("combatants", item, place).name]
+        limits.enforce(len(entries) + number * len(found), limits.COMBATANTS, "combatants in a fight", "use fewer")
+        entries += found * number
     return entries
 
 

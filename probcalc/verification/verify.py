@@ -133,9 +133,8 @@ class Verifier:
         if missing := [name for name in tally.names if name not in (*logged, *self.headers.parts, "passed")]:
             notes.append(f"Not in the log, and so not tested: {', '.join(missing)}.")
         if unknown:
-            notes.append(
-                f"The fight's odds are bounded, with {min(1, unknown * 1.05):.2g} unresolved; every test allows for that."
-            )
+            most = min(1, unknown * 1.05)
+            notes.append(f"The fight's odds are bounded, with {most:.2g} unresolved; every test allows for that.")
         tests = [Comparison("impossible outcomes", float(not impossible), 0.0, not impossible)]
         for test, share in zip(done, shares, strict=True):
             tests.append(Comparison(test.name, test.p_value, self.alpha * share, test.p_value >= self.alpha * share))

@@ -32,7 +32,7 @@ def bounded(name):
                 status, wounds = space.codecs[who].unpack(codes[who])
                 statuses.append(status)
                 bands += space.setup.fighters[who].wound_bands[wounds : wounds + 1]
-            turn = Turn(attack, (actor, target, None))
+            turn = Turn(attack, (actor, target, None, None, None))
             move = space.move(turn, 1, *statuses, *bands)
             for weight, _, after, _ in space.land(first, codes, turn, move):
                 chance = Fraction(weight, move.outcomes.total)

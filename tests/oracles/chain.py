@@ -2,6 +2,8 @@
 
 A game has `heroes` (how many), `people`, `slots` (steps in a round), `starts()`, `turn(state, slot)`,
 `down(state, i)`, `dead(state, i)` and `wounds(state, i)`. Chances come as (state, Fraction) pairs.
+One who has fled is down. A game in which that can happen also has `fled(state, i)`, and one in which a turn can both
+wound and heal has `bled(state, i)`, for whether a first wound has been taken.
 """
 
 from collections import Counter
@@ -55,10 +57,18 @@ def play(game, rounds, number=Fraction, first_blood=False, steps=20_000):
     heroes, foes = sides(game, 0)
     everyone = heroes + foes
 
+    def bled(before, after, i):
+        return game.bled(after, i) if hasattr(game, "bled") else game.wounds(after, i) > game.wounds(before, i)
+
+    def fled(state, i):
+        return hasattr(game, "fled") and game.fled(state, i)
+
+    def fell(state, i):
+        return game.down(state, i) and not fled(state, i)
+
     def ending(before, after):
         def lost(side):
-            bled = any(game.wounds(after, i) > game.wounds(before, i) for i in side)
-            return (first_blood and bled) or all(game.down(after, i) for i in side)
+            return (first_blood and any(bled(before, after, i) for i in side)) or all(game.down(after, i) for i in side)
 
         return {(True, True): "draw", (False, True): "heroes", (True, False): "foes"}.get((lost(heroes), lost(foes)))
 
@@ -95,8 +105,9 @@ def play(game, rounds, number=Fraction, first_blood=False, steps=20_000):
         by_round=by_round,
         endless=endless,
         unfinished=sum(live.values()),
-        any_hero_falls=chance(lambda state: any(game.down(state, i) for i in heroes)),
-        falls=[chance(lambda state, i=i: game.down(state, i)) for i in everyone],
+        any_hero_falls=chance(lambda state: any(fell(state, i) for i in heroes)),
+        falls=[chance(lambda state, i=i: fell(state, i)) for i in everyone],
+        flees=[chance(lambda state, i=i: fled(state, i)) for i in everyone],
         dies=[chance(lambda state, i=i: game.dead(state, i)) for i in everyone],
         wounds=[merged((game.wounds(state, i), p) for state, p in finals.items()) for i in everyone],
     )

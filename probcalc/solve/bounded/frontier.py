@@ -3,6 +3,7 @@
 Every mass here is a sum of some of the paths to its state, so but for rounding it is a lower bound.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from probcalc import limits
 from probcalc.call import Call
+from probcalc.model.common import FATES
 from probcalc.model.initiative import starts
 from probcalc.model.setup import ENDINGS, ENDLESS
 from probcalc.model.stalemate import Stalemates
@@ -31,7 +33,7 @@ class Tally:
     """The mass that one pass followed to the end."""
 
     stands: list[Floats]  # by fighter and wounds
-    falls: list[Floats]  # by fighter, wounds and whether it died
+    falls: list[Floats]  # by fighter, wounds and fate
     hero_falls: float = 0.0
     ended: list[dict[str, float]] = field(default_factory=list)  # by round and ending
     begun: list[float] = field(default_factory=list)  # by round, and one more for what was left
@@ -64,7 +66,7 @@ class Frontier:
         """Drop states below `floor`, and stop once less than `enough` is still fighting."""
         self.tally = tally = Tally(
             stands=[np.zeros(codec.limit + 1) for codec in self.space.codecs],
-            falls=[np.zeros((codec.limit + 1, 2)) for codec in self.space.codecs],
+            falls=[np.zeros((codec.limit + 1, len(FATES))) for codec in self.space.codecs],
         )
         self.floor = floor
         live: list[Batch] = [self.start]
@@ -89,9 +91,10 @@ class Frontier:
                 moments, places = compact(batch[0][:, self.size])
                 left = [self.space.moments.values[moment].order.turns_left for moment in moments.tolist()]
                 self._send(batch, np.array(left), places)
-            moves_left = limits.TURN_STEPS * 2 * self.size
+            moves: Counter[int] = Counter()
             while (turns := max(waiting)) != _NEXT_ROUND:
-                if not (moves_left := moves_left - 1):
+                moves[turns] += 1
+                if moves[turns] > limits.TURN_STEPS:
                     raise limits.endless_turn()
                 # As the budget runs down the frontier narrows, so the likeliest paths still reach their end.
                 self.most = max(16, min(budget // _HELD_SHARE, (budget - tally.visited) // 6))
@@ -149,11 +152,11 @@ class Frontier:
                 self.choices_of[moment, round] = self.choices(self.space.choices(moment, round))
         numbers = np.array([self.choices_of[moment, round] for moment in moments.tolist()])
         for number, (part, share) in _split((cells, mass), numbers, places):
-            turns, among = self.choices.values[number]
-            if among:
-                codecs = self.space.codecs
-                health = [codecs[who].limit - codecs[who].wounds(part[:, who]) for who in among]
-                for index, batch in _split((part, share), np.arange(len(turns)), np.argmin(health, axis=0)):
+            turns, by_wounds = self.choices.values[number]
+            if by_wounds:
+                wounds = [self.space.codecs[who].wounds(part[:, who]) for who in by_wounds.found]
+                least = np.argmin(np.array(by_wounds.scores)[:, None] - np.array(wounds, np.int64), axis=0)
+                for index, batch in _split((part, share), np.arange(len(turns)), least):
                     yield turns[index], *batch
             elif len(turns) == 1:
                 yield turns[0], part, share
@@ -169,9 +172,9 @@ class Frontier:
         if matrix.falls:
             entering = np.repeat(np.bincount(rows, mass), np.diff(matrix.step.starts)) * matrix.step.chances
             reached = np.bincount(matrix.step.columns, entering, minlength=matrix.step.width)
-            for who, columns, wounds, dies in matrix.falls:
+            for who, columns, wounds, fates in matrix.falls:
                 falls = self.tally.falls[who]
-                falls += np.bincount(wounds * 2 + dies, reached[columns], falls.size).reshape(falls.shape)
+                falls += np.bincount(wounds * len(FATES) + fates, reached[columns], falls.size).reshape(falls.shape)
             self._summed(len(mass) + 2 * len(entering) + 2)
         for who in members:
             cells[:, who] = FALLEN
@@ -208,12 +211,12 @@ class Frontier:
         tally.ended[-1][ending] += float(mass.sum())
         hero_down = np.zeros(len(mass), dtype=bool)
         for who, codec in enumerate(self.space.codecs):
-            down = cells[:, who] == FALLEN
-            if not down.all():
+            out = cells[:, who] <= codec.fled
+            if not out.all():
                 wounds = codec.wounds(cells[:, who]) if lasting is None else lasting[:, who]
-                tally.stands[who] += np.bincount(wounds, np.where(down, 0.0, mass), codec.limit + 1)
+                tally.stands[who] += np.bincount(wounds, np.where(out, 0.0, mass), codec.limit + 1)
             if self.space.setup.heroes >> who & 1:
-                hero_down |= down
+                hero_down |= cells[:, who] == FALLEN
         tally.hero_falls += float(mass[hero_down].sum())
         self._summed(len(mass))
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from probcalc.model import common
-from probcalc.model.states import FALLEN, Codec, Move, StateSpace, Turn, onward
+from probcalc.model.states import Codec, Move, StateSpace, Turn, onward
 from probcalc.probability.arrays import Floats, Ints
 from probcalc.probability.sparse import Step, compact, compact_rows
 
 # An outcome rarer than this share of the floor is dropped unplayed.
 _NEGLIGIBLE = 1e-3
+_FIELDS = 5  # of an `Effect`
 
 
 class Matrix(NamedTuple):
@@ -20,7 +21,7 @@ class Matrix(NamedTuple):
     codes: list[Ints]  # by member and column
     events: Ints  # by column: an index into `meanings`
     meanings: list[tuple[int, int, Turn | None]]  # as `StateSpace.after` takes them
-    falls: list[tuple[int, Ints, Ints, Ints]]  # a member, the columns where it falls, its wounds, its death
+    falls: list[tuple[int, Ints, Ints, Ints]]  # a member, the columns where it falls, its wounds, its fate
 
 
 class Matrices:
@@ -56,13 +57,13 @@ class Matrices:
         starts = np.concatenate([[0], np.cumsum(lengths)])
         entries = np.arange(starts[-1]) + np.repeat(ends[kinds] - starts[:-1], lengths)
         results = [
-            _results(codec, np.repeat(wounds[i], lengths), outcomes[:, 4 * i : 4 * i + 4], entries)
+            _results(codec, np.repeat(wounds[i], lengths), outcomes[:, _FIELDS * i : _FIELDS * (i + 1)], entries)
             for i, codec in enumerate(codecs)
         ]
         # Beside the members' results, a column must tell apart the next node and who gave first blood.
         besides = outcomes[:, -1] << len(members)
         if space.setup.first_blood:
-            besides += (outcomes[:, :-1:4] > 0) @ (1 << np.arange(len(members)))
+            besides += outcomes[:, _FIELDS - 1 :: _FIELDS] @ (1 << np.arange(len(members)))
         if besides.any():
             (*distinct, besides), columns = compact_rows([*results, besides.take(entries)])
         else:
@@ -73,10 +74,12 @@ class Matrices:
         for place, (who, codec, result) in enumerate(zip(members, codecs, distinct, strict=True)):
             code = result - _falls(codec)
             down = code < 0
-            after.append(np.where(down, FALLEN, code))
+            wounds_then, fates = np.divmod(result[down], len(common.FATES))
+            code[down] = codec.fled * (fates == common.FLEES)
+            after.append(code)
             if down.any():
                 fell += down << place
-                falls.append((who, np.flatnonzero(down), *np.divmod(result[down], 2)))
+                falls.append((who, np.flatnonzero(down), wounds_then, fates))
         distinct_events, events = compact((besides << len(members)) + fell)
         meanings = [
             (_mask(members, event), _mask(members, event >> len(members)), onward(turn, event >> 2 * len(members)))
@@ -91,16 +94,17 @@ def _mask(members: tuple[int, ...], places: int) -> int:
 
 
 def _falls(codec: Codec) -> int:
-    """Results below this are falls: twice the wounds, plus one for death. The rest are codes, offset by it."""
-    return 2 * (codec.limit + 1)
+    """Results below this are falls, by wounds and then by fate. The rest are codes, offset by it."""
+    return len(common.FATES) * (codec.limit + 1)
 
 
 def _results(codec: Codec, wounds: Ints, effects: Ints, entries: Ints) -> Ints:
-    added, status, collapsed, dying = effects.T
+    added, status, collapsed, prospect, _ = effects.T
     standing: Ints = (codec.pack(status, 0) + _falls(codec)).take(entries)
     if not added.any() and not collapsed.any():
         return standing + wounds
-    collapsed, dying = (flag.astype(bool).take(entries) if flag.any() else False for flag in (collapsed, dying))
+    collapsed = collapsed.astype(bool).take(entries) if collapsed.any() else False
     wounds, falls = common.wounded(wounds, added.take(entries), codec.limit, collapsed)
-    results: Ints = np.where(falls, wounds + common.dies(wounds, codec.limit, dying), standing) + wounds
+    fates = common.fate(wounds, codec.limit, prospect.take(entries)) if prospect.any() else common.FALLS
+    results: Ints = np.where(falls, wounds * len(common.FATES) + fates, standing + wounds)
     return results

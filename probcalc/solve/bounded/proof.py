@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from probcalc.model.common import DIES, FALLS, FLEES
 from probcalc.model.setup import DRAW, ENDINGS, ENDLESS, FOES, HEROES
 from probcalc.probability.arrays import Floats
 from probcalc.probability.distribution import TAIL_PARTS, Distribution, Tail
@@ -23,7 +24,7 @@ class Proof:
     def __init__(self, tally: Tally) -> None:
         # The last terms cover the sums and interval arithmetic of this module.
         count = tally.roundings + tally.longest_sum + tally.sums + 8 * len(tally.ended)
-        count += 4 * max(map(len, tally.stands)) + 32
+        count += 5 * max(map(len, tally.stands)) + 32
         self.slack = 2 * count * _UNIT
         self.unknown = 1 - tally.resolved * (1 - self.slack) + 4 * _UNIT
 
@@ -69,8 +70,9 @@ def figures(tally: Tally) -> Figures:
         by_round=by_round,
         fates=tuple(
             Fate(
-                falls=proof.chance(float(falls.sum())),
-                dies=proof.chance(float(falls[:, 1].sum())),
+                falls=proof.chance(float(falls[:, [FALLS, DIES]].sum())),
+                dies=proof.chance(float(falls[:, DIES].sum())),
+                flees=proof.chance(float(falls[:, FLEES].sum())),
                 wounds=proof.wounds(stands + falls.sum(axis=1)),
             )
             for stands, falls in zip(tally.stands, tally.falls, strict=True)

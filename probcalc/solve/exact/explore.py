@@ -1,10 +1,9 @@
 """List every state of a fight as a Markov chain. A state of the chain is the start of a turn."""
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from probcalc import limits
 from probcalc.call import Call
@@ -14,6 +13,8 @@ from probcalc.probability.chain import Chain, Row
 from probcalc.probability.numbering import Numbering
 from probcalc.solve.exact import size
 from probcalc.solve.exact.size import State
+
+K = TypeVar("K")
 
 HERO_FALLS = "a hero falls"
 _WORTH_A_SKIM = 250_000  # steps; a fight with fewer is listed before a skim would pay
@@ -35,7 +36,7 @@ class Explored:
 def final_events(space: StateSpace, codes: Sequence[int], wounds: Sequence[int] = ()) -> Iterator[Hashable]:
     """`wounds`, if given, count in place of those in the codes."""
     for who, code in enumerate(codes):
-        if code != FALLEN:
+        if code > space.codecs[who].fled:
             yield Stands(who, wounds[who] if wounds else space.codecs[who].wounds(code))
     if FALLEN in codes[: space.setup.heroes.bit_count()]:
         yield HERO_FALLS
@@ -61,10 +62,18 @@ def explore(space: StateSpace, call: Call, most_steps: int = limits.EXACT_STEPS)
     return Explored(Chain(rows, opens, left), number.values)
 
 
-def _row(space: StateSpace, number: Numbering[State], state: State, depth: int = 0) -> Row:
-    """The rest of a turn, from its start or from part way through it."""
-    if depth > limits.TURN_STEPS:
-        raise limits.endless_turn()
+def _row(space: StateSpace, number: Numbering[State], state: State) -> Row:
+    """A whole turn. What one move leaves unfinished, the next carries on."""
+    row, unfinished = _move(space, number, state)
+    for _ in range(limits.TURN_STEPS):
+        if not unfinished:
+            return row
+        row, unfinished = _carried_on(row, [(w, *_move(space, number, rest)) for rest, w in unfinished.items()])
+    raise limits.endless_turn()
+
+
+def _move(space: StateSpace, number: Numbering[State], state: State) -> tuple[Row, dict[State, int]]:
+    """One move, and the weight that it leaves at each state part way through the turn."""
     round, moment, codes = state
     next_round = min(round + 1, space.setup.steady_round)
     moments = space.moments.values
@@ -88,18 +97,23 @@ def _row(space: StateSpace, number: Numbering[State], state: State, depth: int =
                 steps[target] = steps.get(target, 0) + weight
             for event in set_off:
                 events[event] = events.get(event, 0) + weight
-    row = Row(each * len(moves), steps, events)
-    if not unfinished:
-        return row
-    return _spliced(row, [(weight, _row(space, number, rest, depth + 1)) for rest, weight in unfinished.items()])
+    return Row(each * len(moves), steps, events), unfinished
 
 
-def _spliced(row: Row, rests: Sequence[tuple[int, Row]]) -> Row:
-    """A row, with the weight that it leaves part way through a turn carried on by other rows."""
-    scale = math.lcm(*(rest.total for _, rest in rests))
-    steps: Counter[int] = Counter()
-    events: Counter[Hashable] = Counter()
-    for factor, part in [(scale, row), *((weight * scale // rest.total, rest) for weight, rest in rests)]:
-        steps.update({target: weight * factor for target, weight in part.steps.items()})
-        events.update({event: weight * factor for event, weight in part.events.items()})
-    return Row(row.total * scale, steps, events)
+def _carried_on(row: Row, rests: Sequence[tuple[int, Row, dict[State, int]]]) -> tuple[Row, dict[State, int]]:
+    """A row, joined by the next move from each unfinished state, which comes with its weight in the row."""
+    scale = math.lcm(*(rest.total for _, rest, _ in rests))
+    steps: dict[int, int] = {}
+    events: dict[Hashable, int] = {}
+    unfinished: dict[State, int] = {}
+    parts = [(weight * (scale // rest.total), rest, left) for weight, rest, left in rests]
+    for factor, part, left in [(scale, row, {}), *parts]:
+        _add(steps, part.steps, factor)
+        _add(events, part.events, factor)
+        _add(unfinished, left, factor)
+    return Row(row.total * scale, steps, events), unfinished
+
+
+def _add(total: dict[K, int], weights: Mapping[K, int], factor: int) -> None:
+    for key, weight in weights.items():
+        total[key] = total.get(key, 0) + weight * factor

@@ -34,9 +34,10 @@ def _name(space: StateSpace, state: State) -> str:
     when = "" if steady == 1 else f"round {round}{'+' * (round == steady)}: "
     parts = [when + " > ".join(names)]
     for who, (fighter, code) in enumerate(zip(fighters, codes, strict=True)):
-        details = ["down"]
-        if (status := space.status(who, code)) is not None:
-            details = [f"wounds {space.codecs[who].wounds(code)}/{fighter.limit}", *status.describe()]
+        status = space.status(who, code)
+        details = ["down"] if status is None else status.describe()
+        if code > space.codecs[who].fled:
+            details.insert(0, f"wounds {space.codecs[who].wounds(code)}/{fighter.limit}")
         parts.append(f"{fighter.name}: {', '.join(details)}")
     return " | ".join(parts)
 

@@ -48,5 +48,5 @@ def _harms(move: Move) -> list[int]:
         if node == TURN_OVER
         and effects[-1][0] >= 0
         and not any(added for added, *_ in effects[:-1])
-        and not any(collapsed for _, _, collapsed, _ in effects)
+        and not any(collapsed for _, _, collapsed, *_ in effects)
     )

@@ -9,6 +9,7 @@ from flint import fmpq
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import LimitError
+from probcalc.model.common import DIES, FALLS, FLEES
 from probcalc.model.setup import DRAW, ENDINGS, ENDLESS, FOES, HEROES
 from probcalc.model.stalemate import lasting_wounds
 from probcalc.model.states import Fall, StateSpace
@@ -68,14 +69,14 @@ def solve_exactly(space: StateSpace, call: Call, only_if_quick: bool = False, li
 
 def _fate(who: int, limit: int, events: Mapping[Hashable, int], total: int) -> Fate:
     wounds: Counter[int] = Counter()
-    falls = dies = 0
+    fates: Counter[int] = Counter()
     for event, weight in events.items():
         if isinstance(event, Fall | Stands) and event.who == who:
             wounds[event.wounds] += weight
             if isinstance(event, Fall):
-                falls += weight
-                dies += weight * event.dies
-    return Fate(fraction(falls, total), fraction(dies, total), finite(Weights(wounds, total), 0, limit))
+                fates[event.fate] += weight
+    falls, dies, flees = (fraction(n, total) for n in (fates[FALLS] + fates[DIES], fates[DIES], fates[FLEES]))
+    return Fate(falls, dies, flees, finite(Weights(wounds, total), 0, limit))
 
 
 def _rounds(

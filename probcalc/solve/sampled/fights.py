@@ -36,12 +36,12 @@ class Fights:
         )
         self.limits = np.array([*(fighter.limit for fighter in fighters), 1], np.int16)
         widest = range(self.limits.max())
-        self.bands = np.array([[f.wound_band(min(n, f.limit - 1)) for n in widest] for f in fighters], np.int32)
+        self.bands = np.array([[f.wound_band(min(n, f.limit - 1)) for n in widest] for f in fighters], np.int16)
         # Narrow numbers are quicker. A mask has a bit to spare, for nobody.
         mask: Any = np.int16 if self.width < 16 else np.int32 if self.width < 32 else np.int64
         self.bits = np.array([1 << who for who in range(self.width)], mask)
         self.enemies = np.array([setup.enemies(who) for who in range(self.nobody)], mask)
-        self.allies = np.array([setup.side(who) & ~(1 << who) for who in range(self.nobody)], mask)
+        self.groups = np.array([setup.groups(who) for who in range(self.nobody)], mask).T.copy()
         self.preferred = np.array([targeting.preferred for targeting in setup.targeting], mask)
         self.picks = {
             pick: np.array([targeting.pick == pick for targeting in setup.targeting])
@@ -50,7 +50,7 @@ class Fights:
 
         self.statuses = np.zeros(size * self.width, np.int32)
         self.wounds = np.tile(np.array([*(fighter.wounds for fighter in fighters), 0], np.int16), size)
-        self.dead = np.zeros(size * self.width, bool)
+        self.fates = np.zeros(size * self.width, np.int8)  # of those who are out
         self.standing = np.full(size, setup.heroes | setup.foes, mask)  # emptied when the fight ends
         self.endings, self.rounds = np.zeros(size, np.int8), np.zeros(size, np.int16)
         self.order = self._begin()  # by position and fight: a place in `slots`
@@ -61,6 +61,11 @@ class Fights:
     def by_fighter(self, cells: Ints) -> Ints:
         """An array of cells, by fight and fighter."""
         return cells.reshape(self.size, self.width)[:, :-1]
+
+    def fallen(self) -> Ints:
+        """By fight and fighter."""
+        fallen: Ints = (self.by_fighter(self.statuses) == 0) & (self.by_fighter(self.fates) != common.FLEES)
+        return fallen
 
     def _rolled(self, chance: Chance[Any], *label: object) -> tuple[list[Any], Ints | int]:
         """A roll's outcomes, and which of them each fight has."""

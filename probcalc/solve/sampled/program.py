@@ -5,31 +5,44 @@ row in that operation's arrays.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from probcalc import limits
 from probcalc.call import Call
-from probcalc.model.steps import ACTOR, ALLY, ROLES, TARGET, Apply, Choose, End, Policy, Roll, Update
+from probcalc.model.steps import ACTOR, GROUPS, ROLES, Among, Apply, Choose, End, Pick, Policy, Roll, Update
 from probcalc.model.tables import Node, Reading, Source, Tables
 from probcalc.probability.arrays import Ints
 from probcalc.probability.numbering import Numbering
 from probcalc.solve.sampled import luck
 from probcalc.solve.sampled.lookup import UNKNOWN, Lookup, grown
 
-# Of the operations that fights are waiting for, the one listed first is done first. In this order, fights that
-# took different ways through a turn meet again, and each operation is usually needed once.
+
+class Choice(NamedTuple):
+    """All of a `Choose` that its operation stands for. With no `among`, each row has its own mask."""
+
+    role: int
+    pick: Pick
+    among: Among | None
+    skip: tuple[int, ...]
+
+
+# Of the operations that fights are waiting for, the lowest is done first: choices, which are numbered as they are
+# met, and then these. In this order, fights that took different ways through a turn meet again.
+CHOICES = 64
 OPERATIONS: list[tuple[object, ...]] = [
-    *((Choose, role, ally) for role in (TARGET, ALLY) for ally in (False, True)),
     (Source.STATUS, ACTOR),
     (Source.ROUND, ACTOR),
-    (Source.WOUND_BAND, ACTOR),
-    *((source, role) for role in (TARGET, ALLY) for source in (Source.STATUS, Source.WOUND_BAND)),
+    *((Source.COUNT, group) for group in GROUPS),
+    (Source.WOUNDS, ACTOR),
+    *((source, role) for role in ROLES if role != ACTOR for source in (Source.STATUS, Source.WOUNDS)),
     (Roll,),
     (Apply,),
 ]
-OPERATION_BITS = 4
-END = len(OPERATIONS)  # the whole instruction, as well as its operation
+_CODES = {operation: code for code, operation in enumerate(OPERATIONS, CHOICES)}
+OPERATION_BITS = 7
+END = CHOICES + len(OPERATIONS)  # the whole instruction, as well as its operation
 _GUIDE_BITS = 10
 _MOST_WOUNDS = 2 * limits.HEALTH
 
@@ -40,18 +53,20 @@ class Program:
         self._instructions: dict[Node, int] = {}
         self._readings: dict[Source, list[Reading]] = {source: [] for source in Source}
         self._after_reading = {source: Lookup(self._reader(source)) for source in Source}
-        self._choices = self._rolls = self._branches = 0
-        self.onward = np.zeros(0, np.int32)  # by twice a choice's row: with nobody, and then with somebody
+        self.choices: Numbering[Choice] = Numbering()
+        self._chooses: list[Choose] = []
+        self.masks, self._onward = np.zeros(0, np.int64), Lookup(self._after_choice)
+        self._rolls = self._branches = 0
         # A roll's branches lie side by side. Its row is the high bits of their thresholds, so all are in order.
         self._thresholds, self._branch = np.zeros(0, np.int64), np.zeros(0, np.int32)
         self._guide = np.zeros(0, np.int32)  # by roll and a draw's first bits: its branch, if that settles it
         self._updates: Numbering[Update | None] = Numbering(None)
         self._updated = Lookup(lambda update, status: tables.updated(self._updates.values[update], status))
-        # Changes, and by their row: each role's update and wounds, and the next instruction once it is needed.
+        # Changes, and by their row: each role's update, wounds and first blood, and the next instruction if known.
         self._applies: list[Apply] = []
         self.update, self.added = np.zeros((len(ROLES), 0), np.int32), np.zeros((len(ROLES), 0), np.int16)
-        self._then = np.zeros(0, np.int32)
-        self.roles_changed: set[int] = set()
+        self.bleeds, self._then = np.zeros((len(ROLES), 0), bool), np.zeros(0, np.int32)
+        self.roles_changed = np.zeros(0, np.int8)  # a bit for each
 
     @staticmethod
     def of(policy: Policy, call: Call) -> "Program":
@@ -60,38 +75,49 @@ class Program:
     def instruction(self, node: Node) -> int:
         found = self._instructions.get(node)
         if found is None:
-            operation: tuple[object, ...]
             if isinstance(node, Reading):
-                operation, row = (node.source, node.role), len(self._readings[node.source])
+                code, row = _CODES[node.source, node.role], len(self._readings[node.source])
                 self._readings[node.source].append(node)
             elif isinstance(node, Choose):
-                operation, row = (Choose, node.role, node.ally), self._add_choice(node)
+                among = node.among if isinstance(node.among, Among) else None
+                code, row = self.choices(Choice(node.role, node.pick, among, node.skip)), self._add_choice(node)
+                assert code < CHOICES
             elif isinstance(node, Roll):
-                operation, row = (Roll,), self._add_roll(node)
+                code, row = _CODES[Roll,], self._add_roll(node)
             elif isinstance(node, Apply):
-                operation, row = (Apply,), self._add_apply(node)
+                code, row = _CODES[Apply,], self._add_apply(node)
             else:
                 return END
-            found = self._instructions[node] = row << OPERATION_BITS | OPERATIONS.index(operation)
+            found = self._instructions[node] = row << OPERATION_BITS | code
         return found
 
     def _add_choice(self, choice: Choose) -> int:
-        onward = [self.instruction(self.tables.node(step)) for step in (choice.if_nobody, choice.then)]
-        row, self._choices = self._choices, self._choices + 1
-        self.onward = grown(self.onward, 2 * self._choices)
-        self.onward[2 * row : 2 * self._choices] = onward
+        row = len(self._chooses)
+        self._chooses.append(choice)
+        self.masks = grown(self.masks, row + 1)
+        self.masks[row] = 0 if isinstance(choice.among, Among) else choice.among
         return row
+
+    def _after_choice(self, row: int, found: int) -> int:
+        choice = self._chooses[row]
+        return self.instruction(self.tables.node(choice.then if found else choice.if_nobody))
+
+    def onward(self, rows: Ints, found: Ints) -> Ints:
+        """The instructions that follow these choices, by whether each found anybody."""
+        return self._onward(rows, found, len(self._chooses), 2)
 
     def _add_apply(self, apply: Apply) -> int:
         row = len(self._applies)
         self._applies.append(apply)
         self.update, self.added = grown(self.update, row + 1, 0), grown(self.added, row + 1, 0)
+        self.bleeds, self.roles_changed = grown(self.bleeds, row + 1, 0), grown(self.roles_changed, row + 1, 0)
         self._then = grown(self._then, row + 1)
         for change in apply.changes:
             # Nobody has room for more wounds than this, and so many fit the small arrays that hold them.
             wounds = min(max(change.wounds, -_MOST_WOUNDS), _MOST_WOUNDS)
             self.update[change.role, row], self.added[change.role, row] = self._updates(change.update), wounds
-            self.roles_changed.add(change.role)
+            self.bleeds[change.role, row] = change.draws_blood
+            self.roles_changed[row] |= 1 << change.role
         if isinstance(apply.then, End):
             self._then[row] = END
         return row
@@ -147,5 +173,5 @@ class Program:
     def updated(self, updates: Ints, statuses: Ints) -> Ints:
         return self._updated(updates, statuses, len(self._updates.values), len(self.tables.statuses))
 
-    def dying(self, statuses: Ints) -> Ints:
-        return np.frombuffer(self.tables.dying, bool).take(statuses)
+    def prospects(self, statuses: Ints) -> Ints:
+        return np.frombuffer(self.tables.prospects, np.int8).take(statuses)

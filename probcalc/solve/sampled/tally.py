@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from probcalc.model.common import DIES, FATES, FLEES
 from probcalc.model.setup import DRAW, ENDINGS, ENDLESS, FOES, HEROES, FightSetup
 from probcalc.probability import intervals
 from probcalc.probability.arrays import Ints
@@ -40,7 +41,8 @@ class Tally:
         self.results = np.zeros((1, len(RESULTS)), np.int64)  # by round and result
         # By fighter: how often it has each number of wounds, where those are final and where they are not.
         self.wounds = [np.zeros((2, fighter.limit + 1), np.int64) for fighter in setup.fighters]
-        self.falls, self.deaths = (np.zeros(len(setup.fighters), np.int64) for _ in range(2))
+        self.falls = np.zeros(len(setup.fighters), np.int64)
+        self.fates = np.zeros((len(setup.fighters), len(FATES)), np.int64)  # only deaths and flights count here
         self.hero_falls = self.hero_may_fall = 0
 
     def plus(self, fights: Fights) -> "Tally":
@@ -59,8 +61,11 @@ class Tally:
         for who, counts in enumerate(self.wounds):
             down, wounds = fallen[:, who].copy(), fights.by_fighter(fights.wounds)[:, who]
             counts += np.bincount(wounds + (unfinished & ~down) * counts.shape[1], None, counts.size).reshape(2, -1)
+            if self.setup.fates_differ:
+                fates = fights.by_fighter(fights.fates)[:, who]
+                self.fates[who] += np.bincount(fates, minlength=len(FATES))
+                down &= fates != FLEES
             self.falls[who] += np.count_nonzero(down)
-            self.deaths[who] += np.count_nonzero(fights.by_fighter(fights.dead)[:, who])
             if self.setup.heroes >> who & 1:
                 hero_down |= down
         self.hero_falls += int(hero_down.sum())
@@ -106,7 +111,8 @@ class Tally:
         spread = Estimate(variance, 0.0, math.inf) if unknown else intervals.variance(variance, trials, limit)
         return Fate(
             falls=_chance(intervals.share(int(self.falls[who]), trials, unknown)),
-            dies=_chance(intervals.share(int(self.deaths[who]), trials, unknown, 0.0)),
+            dies=_chance(intervals.share(int(self.fates[who, DIES]), trials, unknown, 0.0)),
+            flees=_chance(intervals.share(int(self.fates[who, FLEES]), trials, unknown, 0.0)),
             wounds=Distribution(
                 mean=Estimated.within(Estimate(mean, least.low, most.high), 0.0, limit),
                 variance=Estimated.within(spread, 0.0, limit**2 / 4),

@@ -9,15 +9,15 @@ import numpy as np
 
 from probcalc import limits
 from probcalc.model import common, tables
-from probcalc.model.steps import ACTOR, Choose, Roll
+from probcalc.model.setup import within
+from probcalc.model.steps import ACTOR, ROLES, Pick, Roll
 from probcalc.model.tables import Source
 from probcalc.probability.arrays import Ints
 from probcalc.solve.sampled import luck
 from probcalc.solve.sampled.fights import Fights
-from probcalc.solve.sampled.program import END, OPERATION_BITS, OPERATIONS
+from probcalc.solve.sampled.program import CHOICES, END, OPERATION_BITS, OPERATIONS, Choice
 
 _ALL = slice(None)
-_COLLAPSED = tables.DOWN_AND_DYING  # and the statuses below it
 
 Picked = Ints | slice
 
@@ -63,6 +63,14 @@ def _lowest(masks: Ints, nobody: int) -> Ints:
     return found
 
 
+def _counted(masks: Ints) -> Ints:
+    counts, rest = np.zeros_like(masks), masks.copy()
+    while rest.any():
+        counts += rest != 0
+        rest &= rest - 1
+    return counts
+
+
 class Turns:
     """Its arrays have an entry for each turn. `picked` says which of them an operation is for."""
 
@@ -71,14 +79,13 @@ class Turns:
         self.keys = luck.keys(which, fights.streams.take(slots, mode="clip"))
         self.instructions = fights.slot_start.take(slots, mode="clip")
         self.first_cell = which * fights.width
-        # By role, for the roles that have been filled: the fighter, its cell, and its status.
+        # By role, for the roles that have been filled: the fighter and its cell.
         self.who: dict[int, Ints] = {}
         self.cells: dict[int, Ints] = {}
-        self.statuses: dict[int, Ints] = {}
         self._fill(ACTOR, slots if fights.one_slot_each else fights.slot_owner.take(slots).astype(np.int64), _ALL)
 
     def play(self) -> None:
-        for _ in range(limits.TURN_STEPS * len(OPERATIONS)):
+        for _ in range(4 * limits.TURN_STEPS):
             operations = self.instructions.astype(np.int8)
             operations &= (1 << OPERATION_BITS) - 1
             operation = operations.min()
@@ -86,11 +93,11 @@ class Turns:
                 return
             picked = _ALL if operation == operations.max() else np.flatnonzero(operations == operation)
             rows = _of(self.instructions, picked) >> OPERATION_BITS
-            match OPERATIONS[operation]:
+            match OPERATIONS[operation - CHOICES] if operation >= CHOICES else self.program.choices.values[operation]:
+                case Choice() as choice:
+                    following = self._choose(choice, rows, picked)
                 case (Source() as source, int(role)):
                     following = self.program.read(source, rows, self._value(source, role, picked))
-                case (kind, int(role), bool(ally)) if kind is Choose:
-                    following = self._choose(role, ally, rows, picked)
                 case (kind,) if kind is Roll:
                     following = self.program.roll(rows, self._draws(picked))
                 case _:
@@ -102,8 +109,7 @@ class Turns:
         if picked is not _ALL:
             self._need(role)
         cells = _of(self.first_cell, picked) + who
-        statuses = self.fights.statuses.take(cells, mode="clip")
-        for known, values in ((self.who, who), (self.cells, cells), (self.statuses, statuses)):
+        for known, values in ((self.who, who), (self.cells, cells)):
             known[role] = _with(known.get(role, values), picked, values)
 
     def _need(self, role: int) -> None:
@@ -111,16 +117,26 @@ class Turns:
         if role not in self.who:
             self._fill(role, np.full(len(self.which), self.fights.nobody), _ALL)
 
+    def _statuses(self, role: int, picked: Picked) -> Ints:
+        statuses: Ints = self.fights.statuses.take(_of(self.cells[role], picked), mode="clip")
+        return statuses
+
+    def _present(self, picked: Picked) -> Ints:
+        present: Ints = self.fights.standing.take(_of(self.which, picked), mode="clip")
+        present &= self.fights.arrived
+        return present
+
     def _value(self, source: Source, role: int, picked: Picked) -> Ints:
         fights = self.fights
+        if source is Source.ROUND:
+            return np.full(len(_of(self.which, picked)), min(fights.round, fights.setup.steady_round), np.int32)
+        if source is Source.COUNT:
+            return _counted(self._present(picked) & fights.groups[role].take(_of(self.who[ACTOR], picked)))
         self._need(role)
         if source is Source.STATUS:
-            return _of(self.statuses[role], picked)
-        who = _of(self.who[role], picked)
-        if source is Source.ROUND:
-            return np.full(len(who), min(fights.round, fights.setup.steady_round), np.int32)
+            return self._statuses(role, picked)
         wounds = fights.wounds.take(_of(self.cells[role], picked), mode="clip")
-        bands: Ints = fights.bands.take(who * fights.bands.shape[1] + wounds, mode="clip")
+        bands: Ints = fights.bands.take(_of(self.who[role], picked) * fights.bands.shape[1] + wounds, mode="clip")
         return bands
 
     def _draws(self, picked: Picked) -> Ints:
@@ -128,51 +144,61 @@ class Turns:
         self.keys = _with(self.keys, picked, keys)
         return luck.draws(keys)
 
-    def _choose(self, role: int, ally: bool, rows: Ints, picked: Picked) -> Ints:
+    def _choose(self, choice: Choice, rows: Ints, picked: Picked) -> Ints:
         """`order.candidates`, and the pick among them."""
-        fights, actors = self.fights, _of(self.who[ACTOR], picked)
-        present = fights.standing.take(_of(self.which, picked), mode="clip")
-        present &= fights.arrived
-        if ally:
-            found = present & fights.allies.take(actors)
+        fights, actors, found = self.fights, _of(self.who[ACTOR], picked), self._present(picked)
+        if choice.among is None:
+            found &= self.program.masks.take(rows, mode="clip").astype(found.dtype)
         else:
-            enemies, preferred = fights.enemies.take(actors, mode="clip"), fights.preferred.take(actors, mode="clip")
-            found = common.targets(fights.setup, present, enemies, preferred)
+            found = common.reached(fights.setup, choice.among, found, fights.enemies.take(actors, mode="clip"))
+        if choice.pick is Pick.MOST_WOUNDED:
+            found = self._least(found, picked, np.zeros_like(fights.limits))
+        for role in choice.skip:
+            found &= ~self._bit(role, picked)
+        if choice.pick is Pick.NEXT:
+            last = self._bit(choice.role, picked)
+            found = np.where(last == fights.bits[fights.nobody], found, common.after(found, last))
+        elif choice.pick is Pick.TARGETING:
+            found = common.targets(found, fights.preferred.take(actors, mode="clip"))
             for pick, picks in fights.picks.items():
                 several = np.flatnonzero(picks.take(actors) & (found != common.first(found)))
                 turns = several if isinstance(picked, slice) else picked[several]
-                if len(several):
-                    found[several] = (self._weakest if pick == "weakest" else self._at_random)(found[several], turns)
-        self._fill(role, _lowest(found, fights.nobody), picked)
-        onward: Ints = self.program.onward.take(2 * rows + (found != 0), mode="clip")
-        return onward
+                if len(several) and pick == "weakest":
+                    found[several] = self._least(found[several], turns, fights.limits)
+                elif len(several):
+                    found[several] = self._at_random(found[several], turns)
+        self._fill(choice.role, _lowest(found, fights.nobody), picked)
+        return self.program.onward(rows, found != 0)
 
-    def _weakest(self, found: Ints, turns: Ints) -> Ints:
-        fights, cells = self.fights, self.first_cell[turns]
-        fights.work += len(turns) * fights.nobody // 16
-        least = np.full(len(turns), 1 << 30)
-        for who in range(fights.nobody):
-            # Health in the high bits and the fighter in the low, so that the first listed wins a tie.
-            rank = (fights.limits[who] - fights.wounds.take(cells + who).astype(np.int64)) << 8 | who
+    def _bit(self, role: int, picked: Picked) -> Ints:
+        self._need(role)
+        bits: Ints = self.fights.bits.take(_of(self.who[role], picked), mode="clip")
+        return bits
+
+    def _least(self, found: Ints, picked: Picked, scores: Ints) -> Ints:
+        """`Candidates.least`, as a mask."""
+        fights, cells = self.fights, _of(self.first_cell, picked)
+        fights.work += len(cells) * fights.nobody // 16
+        least = np.full(len(cells), 1 << 30)
+        for who in within(int(np.bitwise_or.reduce(found))):
+            # The score in the high bits and the fighter in the low, so that the first listed wins a tie.
+            rank = (scores[who] - fights.wounds.take(cells + who).astype(np.int64)) << 8 | who
             np.minimum(least, rank + ((~found >> who & 1).astype(np.int64) << 30), out=least)
-        weakest: Ints = 1 << (least & 255)
-        return weakest
+        chosen: Ints = found & (1 << (least & 255)).astype(found.dtype)
+        return chosen
 
     def _at_random(self, found: Ints, turns: Ints) -> Ints:
-        """Count the candidates, draw a number below that, and drop so many from the front."""
-        counts, rest = np.zeros_like(found), found.copy()
-        while rest.any():
-            counts += rest != 0
-            rest &= rest - 1
+        """Draw a number below the count of the candidates, and drop so many from the front."""
         self.fights.work += len(turns) * self.fights.nobody // 40
-        skip = self._draws(turns) * counts >> luck.BITS
+        skip = self._draws(turns) * _counted(found) >> luck.BITS
         for dropped in range(skip.max()):
             found &= found - (skip > dropped)
         return found
 
     def _apply(self, rows: Ints, picked: Picked) -> Ints:
         fights, following = self.fights, self.program.then(rows)
-        harms = {role: self._change(role, rows, picked) for role in self.who.keys() & self.program.roles_changed}
+        changed = np.bitwise_or.reduce(self.program.roles_changed.take(rows, mode="clip"))
+        harms = {role: self._change(role, rows, picked) for role in ROLES if changed >> role & 1 and role in self.who}
         if ACTOR in harms:
             following[harms[ACTOR].fell] = END
         if harms:
@@ -190,11 +216,14 @@ class Turns:
 
     def _change(self, role: int, rows: Ints, picked: Picked) -> _Harm:
         fights, program = self.fights, self.program
-        who, cells, before = (_of(known[role], picked) for known in (self.who, self.cells, self.statuses))
+        who, cells, before = _of(self.who[role], picked), _of(self.cells[role], picked), self._statuses(role, picked)
         statuses = program.updated(program.update[role].take(rows, mode="clip"), before)
         standing = before != tables.DOWN
-        added, collapsed = program.added[role].take(rows, mode="clip") * standing, (statuses <= _COLLAPSED) & standing
-        bled = (added > 0) * fights.bits.take(who) if fights.setup.first_blood else 0
+        added, collapsed = (
+            program.added[role].take(rows, mode="clip") * standing,
+            (statuses <= tables.LAST_OUT) & standing,
+        )
+        bled = (program.bleeds[role].take(rows) & standing) * fights.bits.take(who) if fights.setup.first_blood else 0
         touched = (added != 0) | collapsed
         # Picking out the few who are hurt saves work, and picking out many does not.
         hurt = np.flatnonzero(touched) if 3 * np.count_nonzero(touched) < len(rows) else _ALL
@@ -205,10 +234,9 @@ class Turns:
         fights.wounds[own] = wounds
         places = np.flatnonzero(falls & _of(standing, hurt))
         fell = places if isinstance(hurt, slice) else hurt.take(places)
-        if fights.setup.fighters_can_die:
-            fights.dead[cells[fell]] = common.dies(wounds[places], limit[places], program.dying(statuses[fell]))
+        if fights.setup.fates_differ:
+            fights.fates[cells[fell]] = common.fate(wounds[places], limit[places], program.prospects(statuses[fell]))
         fights.standing[_of(self.which, picked).take(fell)] -= fights.bits.take(who.take(fell))
         statuses[fell] = tables.DOWN
         fights.statuses[cells] = statuses
-        self.statuses[role] = _with(self.statuses[role], picked, statuses)
         return _Harm(fell, bled)

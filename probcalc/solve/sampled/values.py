@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from probcalc import limits
+from probcalc.model.common import DIES, FLEES
 from probcalc.model.setup import ENDINGS, ENDLESS
 from probcalc.probability.arrays import Ints
 from probcalc.solve.sampled.fights import RESULTS, Fights
@@ -17,13 +18,15 @@ def values(fights: Fights, who: int | None, path: Sequence[str]) -> tuple[Ints, 
     A variance is no such mean, so it has none.
     """
     name, *rest = path
-    fallen = fights.by_fighter(fights.statuses) == 0
+    fallen = fights.fallen()
     if name in ENDINGS:
         return fights.endings == RESULTS.index(name), 1
     if name == "any_hero_falls":
         return fallen[:, : fights.setup.heroes.bit_count()].any(axis=1), 1
-    if name in ("falls", "dies"):
-        return (fallen if name == "falls" else fights.by_fighter(fights.dead))[:, who].copy(), 1
+    if name == "falls":
+        return fallen[:, who].copy(), 1
+    if name in ("dies", "flees"):
+        return (fights.by_fighter(fights.fates) == (DIES if name == "dies" else FLEES))[:, who].copy(), 1
     if who is None:
         going = (fights.endings == 0) | (fights.endings == RESULTS.index(ENDLESS))
         counts, span = np.where(going, np.int16(limits.ROUNDS + 1), fights.rounds), math.inf

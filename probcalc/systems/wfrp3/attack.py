@@ -1,7 +1,8 @@
-"""Setting up one attack: its pool, and the roll that resolves it."""
+"""Setting up one check: its pool, and the roll that resolves it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import structs
@@ -10,35 +11,41 @@ from probcalc.call import Call
 from probcalc.files.definitions import Definitions
 from probcalc.results import Setting
 from probcalc.systems.wfrp3 import dice
-from probcalc.systems.wfrp3.card import Card
+from probcalc.systems.wfrp3.card import Card, Circumstances, card
 from probcalc.systems.wfrp3.combatant import Combatant
-from probcalc.systems.wfrp3.resolve import AttackRoll, Resolver, Victim
+from probcalc.systems.wfrp3.modifiers import OnDefence, changed
+from probcalc.systems.wfrp3.resolve import CardRoll, Resolver, Victim
 from probcalc.systems.wfrp3.schema import Rules
+
+_OFF = ("power", "quick_cast", "qualities", "criticals")  # rules that are off unless a file asks for them
 
 
 class Declared(NamedTuple):
-    """All that the attacker brings to an attack."""
+    """All that its user brings to a check. The numbers are dice, beyond the card's own."""
 
-    attacker: Combatant
-    action: int
-    stance: int
-    fortune_points: int  # spent on it
-    misfortune: int  # dice, from strain
-    living: int  # of a henchmen group
+    card: Card
+    stance: int  # as it counts for dice
+    fortune: int
+    misfortune: int
+    challenge: int
+    expertise: int
 
-    @property
-    def card(self) -> Card:
-        return self.attacker.card(self.action, self.stance)
+
+class Defending(NamedTuple):
+    """All that its target brings."""
+
+    target: Combatant
+    defences: tuple[int, ...]
+    modifiers: OnDefence
 
 
 class Referee:
-    """Makes attacks by one set of rules and dice, and remembers them, as a fight meets the same ones again."""
+    """Makes checks by one set of rules and dice, and remembers them, as a fight meets the same ones again."""
 
     def __init__(self, definitions: Definitions) -> None:
         self.definitions, self.rules = definitions, definitions.table("rules", Rules)
-        self._attacks: dict[tuple[Declared, Combatant, tuple[int, ...]], AttackRoll] = {}
-        self._rolls: dict[tuple[object, ...], AttackRoll] = {}
-        self._resolvers: dict[tuple[Card, Victim], Resolver] = {}
+        self.check, self.card = cache(self._check), cache(self._card)
+        self._resolver, self._roll = cache(Resolver), cache(CardRoll)
 
     @staticmethod
     def of(definitions: Definitions, call: Call) -> "Referee":
@@ -47,32 +54,39 @@ class Referee:
         key = (Referee, rules, *map(id, definitions.sections["dice"].values()))
         return call.shared(key, lambda: Referee(definitions))
 
-    def attack(self, declared: Declared, target: Combatant, defences: tuple[int, ...]) -> AttackRoll:
-        found = self._attacks.get((declared, target, defences))
-        if found is None:
-            pool = dice.pool(self.definitions, self._dice(declared, target, defences))
-            against = declared.card, Victim(target.sheet.toughness, target.soak, target.sheet.henchmen is not None)
-            if against not in self._resolvers:
-                self._resolvers[against] = Resolver(*against, self.rules)
-            if (pool, against) not in self._rolls:
-                self._rolls[pool, against] = AttackRoll(pool, self._resolvers[against])
-            found = self._attacks[declared, target, defences] = self._rolls[pool, against]
-        return found
+    def _card(self, who: Combatant, action: int, reckless: bool, now: Circumstances) -> Card:
+        own = who.actions[action]
+        return card(own.name, own.sides[reckless].side, who.sheet, who.weapon, self.rules, now)
 
-    def _dice(self, declared: Declared, target: Combatant, defences: Sequence[int]) -> Counter[str]:
-        sheet, card = declared.attacker.sheet, declared.card
-        pool = Counter(dice.stance_dice(card.rating, declared.stance))
-        pool["expertise"] = card.training
-        pool["fortune"] = sheet.fortune_dice + declared.fortune_points + declared.living - 1
-        pool["challenge"] = card.difficulty + card.challenge + sheet.challenge_dice
-        if card.against:
-            pool["challenge"] += dice.opposed(self.definitions, card.rating, getattr(target.sheet, card.against))
-        pool["misfortune"] = card.misfortune + sheet.misfortune_dice + declared.misfortune
-        pool["misfortune"] += target.sheet.skills.get(card.against_skill or "", 0)
-        pool[self.rules.defence_die] += target.defence
-        for defence in (target.defences[i] for i in defences):
-            pool["challenge"] += defence.challenge
-            pool["misfortune"] += defence.misfortune
+    def _check(self, declared: Declared, defending: Defending | None) -> CardRoll:
+        victim = None
+        if defending and declared.card.kind != "support":
+            target, _, modifiers = defending
+            toughness = changed(target.sheet.toughness, modifiers, "toughness")
+            soak = max(0, target.soak + modifiers.soak)
+            victim = Victim(toughness, soak, target.sheet.henchmen is not None, modifiers.damage_taken)
+        pool = dice.pool(self.definitions, +self._dice(declared, defending))
+        return self._roll(pool, self._resolver(declared.card, victim, self.rules))
+
+    def _dice(self, declared: Declared, defending: Defending | None) -> Counter[str]:
+        own = declared.card
+        pool = Counter(dice.stance_dice(own.rating, declared.stance))
+        pool["expertise"] = own.training + declared.expertise
+        pool["fortune"] = declared.fortune
+        pool["challenge"] = own.difficulty + own.challenge + declared.challenge
+        pool["misfortune"] = own.misfortune + declared.misfortune
+        if defending is None:
+            return pool
+        target, defences, modifiers = defending
+        if own.against:
+            opposing = changed(getattr(target.sheet, own.against), modifiers, own.against)
+            pool["challenge"] += dice.opposed(self.definitions, own.rating, opposing)
+            pool["misfortune"] += target.sheet.skills.get(own.against_skill or "", 0)
+        if own.kind != "support":
+            pool[self.rules.defence_die] += max(0, target.defence + modifiers.defence)
+            pool.update(fortune=modifiers.fortune, misfortune=modifiers.misfortune, challenge=modifiers.challenge)
+            for defence in (target.defences[i] for i in defences):
+                pool.update(challenge=defence.challenge, misfortune=defence.misfortune)
         return pool
 
 
@@ -84,6 +98,7 @@ def choices(
     found: dict[str, Setting] = {"comet": rules.comet, "prefer": rules.prefer, "fatigue": rules.fatigue}
     if not rules.minimum_wound:
         found["minimum_wound"] = False
+    found |= {name: getattr(rules, name) for name in _OFF if getattr(rules, name) != getattr(Rules(), name)}
     for target in targets:
         if target.defence:
             found["defence_die"] = rules.defence_die
@@ -94,12 +109,9 @@ def choices(
     for attacker in attackers:
         if attacker.sheet.fortune_points:
             found[f"combatants.{attacker.name}.spend"] = attacker.sheet.spend
-        for sides in attacker.actions:
-            if any(card.against for card in sides.values()):
-                found["opposed"] = rules.opposed
-        if attacker.stance == 0 and any(
-            _two_sided(definitions, name) for name in attacker.names[: len(attacker.actions)]
-        ):
+        if any(held.card.against for held in attacker.all_held()):
+            found["opposed"] = rules.opposed
+        if attacker.stance == 0 and any(_two_sided(definitions, action.name) for action in attacker.actions):
             found["neutral_side"] = "conservative"
     return found
 

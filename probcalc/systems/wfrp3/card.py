@@ -1,29 +1,24 @@
-"""One side of an action card, as it works in one combatant's hands."""
+"""A card's numbers for one roll: one side of it, in one combatant's hands, with what then bears on them."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct
 
-from probcalc import limits
-from probcalc.errors import Place
 from probcalc.files.schema import snake
 from probcalc.systems.wfrp3 import strain
 from probcalc.systems.wfrp3.dice import DIFFICULTIES
-from probcalc.systems.wfrp3.schema import CardEntry, CardSide, Line, Needs, Rules, Sheet, Weapon
+from probcalc.systems.wfrp3.modifiers import PHYSICAL, OnChecks, changed
+from probcalc.systems.wfrp3.schema import Line, Rules, Sheet, Weapon
+from probcalc.systems.wfrp3.side import KINDS, TRIGGERS, Side
 from probcalc.systems.wfrp3.strain import Kind, Strain
 
-TRIGGERS = ("successes", "boons", "banes", "comets", "stars")
 PIERCE_ALL = 10**6
-# What each kind implies: its characteristic, its skill, and its strain.
-KINDS: dict[str, tuple[str, str, Kind]] = {
-    "melee": ("strength", "weapon_skill", "fatigue"),
-    "ranged": ("agility", "ballistic_skill", "fatigue"),
-    "spell": ("intelligence", "spellcraft", "stress"),
-}
 
 
-class Effect(NamedTuple):
+class Yield(NamedTuple):
+    """What some lines come to, by their own keys."""
+
     damage: int = 0
     criticals: int = 0
     pierce: int = 0
@@ -31,17 +26,26 @@ class Effect(NamedTuple):
     fatigue: int = 0
     stress: int = 0
     tokens: int = 0
+    hits: int = 0
+    worth: int = 0
+    effects: int = 0  # lines that have any, with those of banes and stars counting against
+    lines: int = 0  # the `bit` of each that does more than these numbers say
 
 
-def together(effects: Iterable[Effect]) -> Effect:
-    return Effect(*map(sum, zip(*effects, strict=True)))
+def together(yields: Iterable[Yield]) -> Yield:
+    return Yield(*map(sum, zip(*yields, strict=True)))
+
+
+def bit(side: Side, line: int) -> int:
+    """The first line has the highest, so that a larger mask has the lines that are listed first."""
+    return 1 << len(side.lines) - 1 - line
 
 
 # What a line costs, and what it does.
-Lines = tuple[tuple[int, Effect], ...]
+Lines = tuple[tuple[int, Yield], ...]
 
 
-class Card(NamedTuple):
+class Card(Struct, frozen=True, cache_hash=True):
     name: str
     kind: str
     rating: int  # the characteristic rolled
@@ -53,94 +57,102 @@ class Card(NamedTuple):
     challenge: int
     misfortune: int
     recharge: int
-    base: Effect  # the damage and pierce of any hit
-    exertion: Effect
+    base: Yield  # the damage and pierce of any hit
+    exertion: Yield
     successes: Lines
     boons: Lines
     banes: Lines
     comets: Lines
     stars: Lines
+    per_success: tuple[tuple[int, int, int], ...]  # a line's bit, its damage for each success, and the most of those
+    # For each effect that counts successes: its line's bit, or 0 if it is the card's own, and the most that it counts.
+    counted: tuple[tuple[int, int], ...]
+    breaks_on: int  # chaos stars, if its weapon is unreliable
+    backfire: int  # wounds, if it breaks
 
 
-def side_of(entry: CardEntry, reckless: bool, place: Place) -> CardSide:
-    """The card's values with one side's in their place, checked for sense."""
-    own = entry.reckless if reckless else entry.conservative
-    given = {key: value for key, value in structs.asdict(own).items() if value is not None}
-    side = CardSide(**{key: getattr(entry, key) for key in CardSide.__struct_fields__} | given)
-    lines = place / ("reckless" if reckless else "conservative") / "lines" if "lines" in given else place / "lines"
-    if side.kind is None:
-        raise (place / "kind").error("missing", 'add kind = "melee", "ranged" or "spell"')
-    if side.kind == "spell" and side.base_damage is None:
-        raise (place / "base_damage").error("missing, and a spell needs it", "add base_damage = 3 or the like")
-    if side.kind != "spell" and side.base_damage is not None:
-        raise (place / "base_damage").error("only a spell has this", "give damage on the card's lines instead")
-    if (side.difficulty == "opposed") != (side.against is not None):
-        raise (place / "against").error('this goes with difficulty = "opposed"', "give both or neither")
-    if side.against_skill is not None and side.against is None:
-        raise (place / "against_skill").error(
-            'this goes with difficulty = "opposed"', "add that and against, or remove it"
-        )
-    limits.enforce(len(side.lines or ()), limits.CARD_LINES, "card lines", "use fewer", lines)
-    for number, line in enumerate(side.lines or ()):
-        triggers = [trigger for trigger in TRIGGERS if getattr(line, trigger)]
-        if len(triggers) != 1:
-            found = " and ".join(triggers) or "none"
-            raise (lines / number).error(
-                f"a line has one trigger, but this has {found}", f"use one of {', '.join(TRIGGERS)}"
-            )
-    reached = [line.successes for line in side.lines or () if line.successes]
-    if not reached:
-        raise lines.error("the card has no success line, so it can never hit", "add { successes = 1 }")
-    if len(set(reached)) < len(reached):
-        raise lines.error("two success lines have the same number, but only one can apply", "merge them")
-    return side
+class Circumstances(NamedTuple):
+    modifiers: OnChecks = OnChecks()
+    # For each line, the times that its damage counts, or None if it is not on the card. Empty if all are as printed.
+    lines: tuple[int | None, ...] = ()
+    damage: int = 0
 
 
-def needs_of(side: CardSide) -> Needs:
-    return side.needs or Needs()
+def card(name: str, side: Side, sheet: Sheet, weapon: Weapon, rules: Rules, now: Circumstances) -> Card:
+    keys, armed = side.keys, side.uses_weapon
+    quality = weapon if armed and rules.qualities else Weapon()
+    physical = armed if side.attacks else side.characteristic in PHYSICAL
+    strained: Kind = "fatigue" if physical else "stress"
 
+    def rating(characteristic: str) -> int:
+        return changed(getattr(sheet, characteristic), now.modifiers, characteristic)
 
-def card(name: str, side: CardSide, sheet: Sheet, weapon: Weapon, rules: Rules) -> Card:
-    assert side.kind is not None and side.lines is not None
-    characteristic, skill, strained = KINDS[side.kind]
-    adds = side.adds or characteristic
-    spell = side.kind == "spell"
-
-    def effect(line: Line) -> Effect:
+    def damage_of(line: Line) -> int:
         if isinstance(line.damage, int):
-            damage = line.damage
-        else:
-            damage = (weapon.damage or 0) if line.damage == "weapon" else getattr(sheet, line.damage)
+            return line.damage
+        return (weapon.damage or 0) if line.damage == "weapon" else rating(line.damage)
+
+    def plain(line: Line, times: int = 1) -> Yield:
         wounds, suffered = strain.suffered(Strain(line.fatigue, line.stress), sheet, rules)
         pierce = PIERCE_ALL if line.pierce == "all" else line.pierce
-        return Effect(damage, line.criticals, pierce, line.self_wounds + wounds, *suffered, line.tokens)
+        own = line.self_wounds + wounds
+        return Yield(
+            damage_of(line) * times, line.criticals, pierce, own, *suffered, line.tokens, line.hits, line.worth
+        )
 
-    lines = [*side.lines, *strain.general_lines(strained)]
-    if weapon.critical and not spell:
-        lines.append(Line(boons=weapon.critical, criticals=1))
+    lines: list[tuple[Line, Yield]] = []
+    per_success = []
+    counted = [(0, effect.per.most) for effect in side.effects if effect.per and effect.per.what == "success"]
+    for number, (line, times) in enumerate(zip(side.lines, now.lines or [1] * len(side.lines), strict=True)):
+        entry, own = line.entry, bit(side, number)
+        if times is None or (entry.successes and any(other.successes == entry.successes for other, _ in lines)):
+            continue
+        varies = line.per is not None and line.per.what == "success"
+        if line.per and varies:
+            per_success.append((own, damage_of(entry), line.per.most))
+        counted += [(own, effect.per.most) for effect in line.effects if effect.per and effect.per.what == "success"]
+        acts = bool(line.effects or entry.then)
+        sign = -1 if entry.banes or entry.stars else 1
+        lines.append(
+            (entry, plain(entry, times * (not varies))._replace(effects=sign * acts, lines=own * (acts or varies)))
+        )
+    general = list(strain.general_lines(strained))
+    if weapon.critical and armed:
+        general.append(Line(boons=max(1, weapon.critical + (keys.critical or 0) + now.modifiers.critical), criticals=1))
+    if quality.fast:
+        general.append(Line(boons=1, tokens=-1))
+    lines += [(line, plain(line)) for line in general]
     successes, boons, banes, comets, stars = (
-        tuple((getattr(line, trigger), effect(line)) for line in lines if getattr(line, trigger))
+        tuple((getattr(line, trigger), given) for line, given in lines if getattr(line, trigger))
         for trigger in TRIGGERS
     )
-    damage = (side.base_damage if spell else weapon.damage) or 0
-    difficulty = "easy" if side.difficulty is None else side.difficulty
+    base = Yield()
+    if side.attacks:
+        adds = keys.adds or KINDS[side.kind][0]
+        damage = ((weapon.damage if armed else keys.base_damage) or 0) + (0 if adds == "none" else rating(adds))
+        base = Yield(damage + now.modifiers.damage + now.damage, pierce=weapon.pierce * armed)
+    difficulty = int(side.attacks) if keys.difficulty is None else keys.difficulty
     return Card(
         name=name,
         kind=side.kind,
-        rating=getattr(sheet, side.characteristic or characteristic),
-        training=sheet.skills.get(snake(side.skill or skill), 0),
+        rating=rating(side.characteristic),
+        training=sheet.skills.get(snake(side.skill or ""), 0),
         strain=strained,
         difficulty=difficulty if isinstance(difficulty, int) else DIFFICULTIES.get(difficulty, 0),
-        against=side.against,
-        against_skill=side.against_skill and snake(side.against_skill),
-        challenge=side.challenge or 0,
-        misfortune=side.misfortune or 0,
-        recharge=side.recharge or 0,
-        base=Effect(damage + (0 if adds == "none" else getattr(sheet, adds)), pierce=0 if spell else weapon.pierce),
-        exertion=effect(strain.exertion(strained)),
+        against=keys.against,
+        against_skill=keys.against_skill and snake(keys.against_skill),
+        challenge=keys.challenge or 0,
+        misfortune=keys.misfortune or 0,
+        recharge=(keys.recharge or 0) + quality.slow,
+        base=base,
+        exertion=plain(strain.exertion(strained)),
         successes=tuple(sorted(successes)),
         boons=boons,
         banes=banes,
         comets=comets,
         stars=stars,
+        per_success=tuple(per_success),
+        counted=tuple(counted),
+        breaks_on=quality.unreliable,
+        backfire=quality.unreliable * quality.blackpowder,
     )

@@ -3,67 +3,44 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from probcalc import limits
 from probcalc.errors import Place, quoted, suggest
 from probcalc.files.definitions import Definitions
-from probcalc.files.schema import convert, snake
+from probcalc.files.schema import snake
 from probcalc.files.spelling import slug
-from probcalc.systems.wfrp3 import dice, strain
-from probcalc.systems.wfrp3.card import Card, card, needs_of, side_of
-from probcalc.systems.wfrp3.schema import (
-    Armour,
-    CardEntry,
-    Characteristic,
-    Defence,
-    Needs,
-    Rules,
-    Sheet,
-    Weapon,
-)
+from probcalc.systems.conditions import ON_ITS_TURN, ON_REACTION, Condition, condition
+from probcalc.systems.tactics import TacticEntry
+from probcalc.systems.wfrp3 import dice, effects, strain
+from probcalc.systems.wfrp3.effects import NUMBERS, Effect
+from probcalc.systems.wfrp3.gear import ActiveDefence, Gear
+from probcalc.systems.wfrp3.hand import Action, Hand, Held
+from probcalc.systems.wfrp3.schema import ActionEntry, CardEntry, Defence, Rules, Sheet, Weapon
+from probcalc.systems.wfrp3.status import UNSEATED, Borne, Status, Stores, toward
 from probcalc.systems.wfrp3.strain import Strain
 
 _SKILLS = ("weapon_skill", "ballistic_skill", "spellcraft", "coordination", "resilience")
 
 
-class ActiveDefence(NamedTuple):
-    name: str
-    against: tuple[str, ...]
-    challenge: int
-    misfortune: int
-    recharge: int
+class Tactic(NamedTuple):
+    action: int
+    condition: Condition | None
+    refresh: int
 
 
-class Status(NamedTuple):
-    combatant: "Combatant"
-    stance: int
-    strain: Strain
-    fortune_points: int
-    tokens: tuple[int, ...]  # on each action, then on each defence
-    criticals: int = 0  # counted only when deaths are asked for
+class Part(NamedTuple):
+    """What the rest of a fight makes of a combatant. The triples are by `Modifier.matters`."""
 
-    @property
-    def collapsed(self) -> bool:
-        return self.strain.fells(self.combatant.sheet)
-
-    @property
-    def dying(self) -> bool:
-        return self.criticals == self.combatant.fatal_criticals
-
-    def ready_actions(self) -> tuple[int, ...]:
-        return tuple([action for action in range(len(self.combatant.actions)) if not self.tokens[action]])
-
-    def ready_defences(self, kind: str) -> tuple[int, ...]:
-        """Those that apply against this kind of card."""
-        defences, tokens = self.combatant.defences, self.tokens[len(self.combatant.actions) :]
-        return tuple([i for i, defence in enumerate(defences) if not tokens[i] and kind in defence.against])
-
-    def describe(self) -> list[str]:
-        counts = self.strain._asdict() | {"fortune points": self.fortune_points, "criticals": self.criticals}
-        counts |= {f"tokens on {name}": n for name, n in zip(self.combatant.names, self.tokens, strict=True)}
-        stance = [f"stance {dice.stance_name(self.stance)}"] if self.stance != self.combatant.stance else []
-        return stance + [f"{what} {number}" for what, number in counts.items() if number]
+    mortal: bool = False  # whether its death is being counted
+    affected: tuple[bool, ...] = (False, False, False)  # whether any lasting effect can be on it
+    seat: int = UNSEATED  # its bit among the bearers of others' tied effects
+    keepers: tuple[int, ...] = (0, 0, 0)  # the others who can tie an effect to it
+    rivals: int = 0  # the others who can tie the same effect as it can
+    seats: tuple[tuple[int, str], ...] = ()  # those to whom it can tie effects, and their names
+    faces_ranks: bool = False  # whether melee cannot reach all of its enemies
+    has_place: bool = False
+    varies: tuple[str, ...] = ()  # of stance, power and favour, those that a card can change
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +52,22 @@ class Combatant:
     limit: int  # the wounds at which it falls
     wounds: int
     strain: Strain
+    stores: Stores
     first_stance: int
     stance: int
     defence: int
     soak: int
     weapon: Weapon
-    actions: tuple[dict[bool, Card], ...]  # each card's sides, by whether the stance is reckless
+    actions: tuple[Action, ...]  # those that it lists, and then any others
+    tactics: tuple[Tactic, ...]  # for its turn
+    reactions: tuple[Tactic, ...]
+    opening: tuple[int | None, ...]  # None is a pass
     defences: tuple[ActiveDefence, ...]
-    mortal: bool = False  # whether its death is being counted
+    conditions: tuple[Effect, ...]
+    flees: Condition | None
+    spend_if: Condition | None
+    quick_cast: bool
+    part: Part
 
     @property
     def npc(self) -> bool:
@@ -90,25 +75,64 @@ class Combatant:
 
     @cached_property
     def start(self) -> Status:
-        tokens = (0,) * (len(self.actions) + len(self.defences))
-        return Status(self, self.first_stance, self.strain, self.sheet.fortune_points, tokens)
+        tokens, uses = (0,) * (len(self.actions) + len(self.defences)), tuple(action.uses for action in self.actions)
+        borne = (Borne(effect, 1, effect.lasts if isinstance(effect.lasts, int) else 0) for effect in self.conditions)
+        return Status(self, self.first_stance, self.strain, self.stores, tokens, uses, borne=tuple(borne))
 
     @property
     def fatal_criticals(self) -> int:
         """It dies with more criticals than toughness, and falling turns one more wound critical."""
         return self.sheet.toughness
 
-    def card(self, action: int, stance: int) -> Card:
-        return self.actions[action][stance > 0]
+    def held(self, action: int, stance: int) -> Held:
+        return self.actions[action].sides[stance > 0]
+
+    def all_held(self) -> Iterator[Held]:
+        return (held for action in self.actions for held in action.sides.values())
+
+    def all_effects(self) -> Iterator[Effect]:
+        return (effect for held in self.all_held() for effect in held.side.all_effects())
 
     def living(self, wounds: int) -> int:
         """One henchman falls for each full `toughness` of the group's wounds."""
         return self.sheet.henchmen - wounds // self.sheet.toughness if self.sheet.henchmen else 1
 
+    @cached_property
+    def listed(self) -> int:
+        """How many of its actions are in its list."""
+        return len({tactic.action for tactic in (*self.tactics, *self.reactions)})
+
+    @cached_property
+    def delayable(self) -> tuple[int, ...]:
+        """Where a delay may go: its listed actions but the last, and then its defences."""
+        last = self.tactics[-1].action if self.tactics else None
+        return (*(n for n in range(self.listed) if n != last), *range(len(self.actions), len(self.names)))
+
     @property
     def names(self) -> list[str]:
         """What each of `Status.tokens` lies on."""
-        return [next(iter(sides.values())).name for sides in self.actions] + [d.name for d in self.defences]
+        return [action.name for action in self.actions] + [defence.name for defence in self.defences]
+
+    def seated(self, seats: int) -> str:
+        own = ["itself"] * bool(seats & self.part.seat)
+        return " and ".join(own + [name for seat, name in self.part.seats if seat & seats & ~self.part.seat])
+
+    def conditions_used(self) -> Iterator[tuple[str, Condition]]:
+        own = [("flees", self.flees), ("spend_if", self.spend_if)]
+        own += [(self.actions[tactic.action].name, tactic.condition) for tactic in (*self.tactics, *self.reactions)]
+        own += [(defence.name, defence.condition) for defence in self.defences]
+        own += [(held.card.name, used) for held in self.all_held() for used in held.side.conditions()]
+        return ((f"{self.name}'s {where}", used) for where, used in own if used)
+
+    def values(self, number: str) -> Sequence[int]:
+        sheet = self.sheet
+        if number in ("fatigue", "stress", "power", "favour"):
+            return range(2 * (sheet.toughness if number == "fatigue" else sheet.willpower) + 1)
+        if number in Stores._fields:
+            return range(getattr(sheet, number) + 1)
+        if number == "wound_threshold":
+            return [self.limit if sheet.henchmen else sheet.wound_threshold or sheet.toughness + 9]
+        return [getattr(self if number in ("defence", "soak") else sheet, number)]
 
     @property
     def summary(self) -> str:
@@ -120,17 +144,13 @@ class Combatant:
         )
 
 
-def step(stance: int, toward: int) -> int:
-    return stance + (toward > stance) - (toward < stance)
-
-
-def combatant(definitions: Definitions, name: str, action: str | None = None) -> Combatant:
-    """`action` replaces its list of actions."""
+def combatant(definitions: Definitions, name: str, action: str | None = None, any_stance: bool = False) -> Combatant:
+    """`action` replaces its list of actions. With `any_stance`, it must be able to use both sides of its cards."""
     sheet = definitions.entry("combatants", name, Sheet)
     rules = definitions.table("rules", Rules)
     place = definitions.place("combatants", name)
     _check_skills(definitions, sheet, place / "skills")
-    gear = _Gear(definitions, sheet, name)
+    gear = Gear(definitions, sheet, name)
     stance = dice.depth(sheet.stance, place / "stance")
     first = stance if sheet.start_stance is None else dice.depth(sheet.start_stance, place / "start_stance")
     default = ("ranged-shot" if gear.weapon.ranged else "melee-strike",)
@@ -138,9 +158,18 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     asker = Place("--action") if action is not None else place / "actions"
     if not listed:
         raise asker.error("the list is empty", 'name a card, such as "melee-strike"')
-    sides = {step(first, stance) > 0, stance > 0}
-    actions = tuple(gear.sides(name, sides, rules, asker) for name in _distinct(listed, asker))
-    defences = tuple(gear.defence(name) for name in _distinct(sheet.defences, place / "defences"))
+    entries = [ActionEntry(entry) if isinstance(entry, str) else entry for entry in listed]
+    guards = [TacticEntry(entry) if isinstance(entry, str) else entry for entry in sheet.defences]
+    _check_repeats(entries, asker, again_after_an_if=True)
+    _check_repeats(guards, place / "defences")
+    reacts = [definitions.entry("actions", entry.use, CardEntry, asker).when is not None for entry in entries]
+    # A reaction can come before its first step.
+    stances = {toward(first, stance), stance, *[first] * any(reacts), *[0, 1] * any_stance}
+    hand = Hand(gear, {depth > 0 for depth in stances})
+    tactics = [_tactic(hand, entry, reacts[number], asker, number) for number, entry in enumerate(entries)]
+    opening = () if action is not None else _opening(hand, sheet.opening, place / "opening")
+    conditions = {(e := effects.at_start(definitions, text, place / "conditions")).key: e for text in sheet.conditions}
+    modifiers = [modifier for effect in conditions.values() for modifier in effect.modifiers]
     strain_wounds, first_strain = strain.at_start(sheet, rules, place)
     result = Combatant(
         name=definitions.layer("combatants", name).name,
@@ -148,17 +177,50 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
         limit=_limit(definitions, name, sheet, rules),
         wounds=sheet.wounds + strain_wounds,
         strain=first_strain,
+        stores=_stores(sheet, rules, place),
         first_stance=first,
         stance=stance,
         defence=sheet.defence + sum(piece.defence for piece in gear.worn),
         soak=sheet.soak + sum(piece.soak for piece in gear.worn),
         weapon=gear.weapon,
-        actions=actions,
-        defences=defences,
+        actions=hand.actions(),
+        tactics=tuple(tactic for tactic, reaction in zip(tactics, reacts, strict=True) if not reaction),
+        reactions=tuple(tactic for tactic, reaction in zip(tactics, reacts, strict=True) if reaction),
+        opening=opening,
+        defences=tuple(gear.defence(guard, place / "defences", number) for number, guard in enumerate(guards)),
+        conditions=tuple(conditions[key] for key in sorted(conditions)),
+        flees=condition(sheet.flees, ON_ITS_TURN, NUMBERS, place / "flees"),
+        spend_if=condition(sheet.spend_if, ON_ITS_TURN, NUMBERS, place / "spend_if"),
+        quick_cast=rules.power and (rules.quick_cast if sheet.quick_cast is None else sheet.quick_cast),
+        part=Part(affected=tuple(any(modifier.matters[when] for modifier in modifiers) for when in range(3))),
     )
     if result.wounds >= result.limit:
         raise (place / "wounds").error(f"with {result.wounds} it is already down", f"use fewer than {result.limit}")
     return result
+
+
+def _tactic(hand: Hand, entry: ActionEntry, reaction: bool, asker: Place, number: int) -> Tactic:
+    if reaction and entry.refresh:
+        raise (asker / number / "refresh").error("a reaction must be ready by itself", "remove this")
+    own = condition(entry.if_, ON_REACTION if reaction else ON_ITS_TURN, NUMBERS, asker / number / "if")
+    return Tactic(hand.number(entry.use, asker), own, entry.refresh)
+
+
+def _opening(hand: Hand, names: Sequence[str], place: Place) -> tuple[int | None, ...]:
+    limits.enforce(len(names), limits.RATING, "rounds", "list fewer", place)
+    for name in (name for name in names if slug(name) != "pass"):
+        if hand.definitions.entry("actions", name, CardEntry, place).when:
+            raise place.error(f"{quoted(name)} is a reaction, which is never taken on a turn", "list it in actions")
+    return tuple(None if slug(name) == "pass" else hand.number(name, place) for name in names)
+
+
+def _stores(sheet: Sheet, rules: Rules, place: Place) -> Stores:
+    own = {"power": sheet.power, "favour": sheet.favour}
+    for key, has in own.items():
+        if has is not None and has > 2 * sheet.willpower:
+            raise (place / key).error(f"{has} is more than twice its willpower", f"use at most {2 * sheet.willpower}")
+    power, favour = (sheet.willpower if has is None or not rules.power else has for has in own.values())
+    return Stores(sheet.fortune_points, power, favour, sheet.aggression, sheet.cunning, sheet.expertise)
 
 
 def _limit(definitions: Definitions, name: str, sheet: Sheet, rules: Rules) -> int:
@@ -175,12 +237,15 @@ def _limit(definitions: Definitions, name: str, sheet: Sheet, rules: Rules) -> i
     return sheet.henchmen * sheet.toughness
 
 
-def _distinct(names: Sequence[str], place: Place) -> Sequence[str]:
-    limits.enforce(len(names), limits.CARD_LINES, "cards", "list fewer", place)
-    for number, name in enumerate(names):
-        if slug(name) in map(slug, names[:number]):
-            raise place.error(f"{quoted(name)} is listed twice", "list it once")
-    return names
+def _check_repeats(entries: Sequence[TacticEntry], place: Place, again_after_an_if: bool = False) -> None:
+    limits.enforce(len(entries), limits.CARD_LINES, "cards", "list fewer", place)
+    for number, entry in enumerate(entries):
+        earlier = [other for other in entries[:number] if slug(other.use) == slug(entry.use)]
+        # A later entry can still be taken if it is more willing to refresh the card.
+        keener = isinstance(entry, ActionEntry) and entry.refresh
+        if any(not (again_after_an_if and (other.if_ is not None or keener)) for other in earlier):
+            cure = "list it once" + ', or join its conditions with "or"' * any(other.if_ for other in earlier)
+            raise place.error(f"{quoted(entry.use)} is listed twice", cure)
 
 
 def _check_skills(definitions: Definitions, sheet: Sheet, place: Place) -> None:
@@ -195,68 +260,7 @@ def _named_skills(definitions: Definitions) -> Iterator[str]:
     for name in definitions.names("actions"):
         entry = definitions.entry("actions", name, CardEntry)
         for side in (entry, entry.conservative, entry.reckless):
-            yield from filter(None, (side.skill, side.against_skill, *needs_of(side).skills))
+            yield from filter(None, (side.skill, side.against_skill, *(side.needs.skills if side.needs else ())))
     for name in definitions.names("defences"):
         defence = definitions.entry("defences", name, Defence)
         yield from filter(None, (defence.trained, *defence.needs.skills))
-
-
-class _Gear:
-    def __init__(self, definitions: Definitions, sheet: Sheet, name: str) -> None:
-        place = definitions.place("combatants", name)
-        self.definitions, self.sheet, self.place = definitions, sheet, place
-        base = sheet.weapon if isinstance(sheet.weapon, str) else sheet.weapon.based_on
-        self.armed = base is None or slug(base) != "unarmed"
-        data = {} if base is None else definitions.data("weapons", base, place / "weapon")
-        if not isinstance(sheet.weapon, str):
-            data |= definitions.data("combatants", name)["weapon"]
-        self.weapon = convert(data, Weapon, place / "weapon")
-        if self.weapon.damage is None:
-            raise (place / "weapon" / "damage").error("missing", "add damage = 5 or the like")
-        self.worn = [
-            definitions.entry(section, name, Armour, place / key)
-            for section, key, name in (
-                ("armour", "armour", sheet.armour),
-                ("shields", "shield", sheet.shield),
-            )
-            if isinstance(name, str) and slug(name) != "none"
-        ]
-        self.shield = sheet.shield is True or (isinstance(sheet.shield, str) and slug(sheet.shield) != "none")
-
-    def sides(self, name: str, reckless: set[bool], rules: Rules, asker: Place) -> dict[bool, Card]:
-        entry = self.definitions.entry("actions", name, CardEntry, asker)
-        name = self.definitions.layer("actions", name).name
-        sides = {r: side_of(entry, r, self.definitions.place("actions", name)) for r in (False, True)}
-        for side in (sides[r] for r in sorted(reckless)):
-            if side.kind != "spell" and self.weapon.ranged != (side.kind == "ranged"):
-                weapon = "a ranged weapon" if side.kind == "ranged" else "a weapon that is not ranged"
-                raise asker.error(f"{name} needs {weapon}", "change the weapon or the card")
-            self._meet(name, needs_of(side), asker)
-        return {r: card(name, sides[r], self.sheet, self.weapon, rules) for r in sorted(reckless)}
-
-    def defence(self, name: str) -> ActiveDefence:
-        asker = self.place / "defences"
-        entry = self.definitions.entry("defences", name, Defence, asker)
-        name = self.definitions.layer("defences", name).name
-        self._meet(name, entry.needs, asker)
-        trained = entry.trained is not None and self.sheet.skills.get(snake(entry.trained), 0) > 0
-        return ActiveDefence(name, entry.against, entry.challenge, entry.misfortune + trained, entry.recharge)
-
-    def _meet(self, name: str, needs: Needs, asker: Place) -> None:
-        sheet = self.sheet
-        ratings = [(key, getattr(needs, key), getattr(sheet, key)) for key in get_args(Characteristic)]
-        ratings += [(skill, level, sheet.skills.get(skill, 0)) for skill, level in needs.skills.items()]
-        for key, needed, has in ratings:
-            if has < needed:
-                raise asker.error(f"{name} needs {key} {needed}, but it has {has}", f"raise that, or drop {name}")
-        for needed, has, need in (
-            (needs.shield, self.shield, "a shield"),
-            (
-                needs.melee_weapon,
-                self.armed and not self.weapon.ranged,
-                "a weapon that is neither ranged nor unarmed",
-            ),
-            (needs.unencumbered, not sheet.encumbered, "encumbered = false"),
-        ):
-            if needed and not has:
-                raise asker.error(f"{name} needs {need}", f"give it that, or drop {name}")

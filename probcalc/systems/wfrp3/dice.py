@@ -22,6 +22,7 @@ COLOURS = {
     "challenge": "purple",
     "misfortune": "black",
 }
+LETTERS = dict(zip(COLOURS, "BGRYWPK", strict=True))
 DIFFICULTIES: dict[str, int] = {name: dice for dice, name in enumerate(get_args(Difficulty))}
 
 
@@ -76,6 +77,24 @@ def pool(definitions: Definitions, counts: Mapping[str, int]) -> Pool:
 
 def words(counts: Mapping[str, object]) -> str:
     return ", ".join(f"{n} {name}" + (f" ({COLOURS[name]})" if name in COLOURS else "") for name, n in counts.items())
+
+
+def letters(counts: Mapping[str, int]) -> str:
+    """A pool as it is typed, such as 3B1P."""
+    usual = "".join(f"{n}{LETTERS[name]}" for name, n in counts.items() if name in LETTERS)
+    return ", ".join([usual or "No dice", *(f"{n} {name}" for name, n in counts.items() if name not in LETTERS)])
+
+
+def shown(symbols: tuple[int, ...]) -> str:
+    """
+    >>> shown(count(successes=2, banes=1))
+    '2 successes, 1 bane'
+    """
+    one = ("success", "challenge", "boon", "bane", "comet", "chaos star", "delay", "exertion")
+    words = (
+        f"{n} {word}{('es' if word[-1] == 's' else 's') * (n > 1)}" for n, word in zip(symbols, one, strict=False) if n
+    )
+    return ", ".join(words) or "nothing"
 
 
 def depth(stance: str, place: Place) -> int:

@@ -1,16 +1,39 @@
-"""The policy of following a sheet: its lists of actions and defences, its `spend` and its `defend`."""
+"""The policy of following a sheet: its opening, its lists of actions and defences, its `spend` and its `defend`."""
 
 from collections.abc import Hashable
+from itertools import islice
 
-from probcalc.model.steps import ACTOR, TARGET, Decide, View
-from probcalc.systems.wfrp3.combatant import Status
-from probcalc.systems.wfrp3.turn import Defend, SpendFortune, combatant_in
+from probcalc.model.steps import Decide, View
+from probcalc.systems.conditions import met
+from probcalc.systems.wfrp3.rolling import Defend, SpendFortune
+from probcalc.systems.wfrp3.status import Status
+from probcalc.systems.wfrp3.turn import ChooseAction, Way
 
 
 def listed(decision: Decide, view: View[Status]) -> Hashable:
+    if isinstance(decision, ChooseAction):
+        return _action(decision, view)
     if isinstance(decision, SpendFortune):
-        return view.see(ACTOR, lambda status: min(status.combatant.sheet.spend, status.fortune_points))
+        play = decision.plan.play
+        if not met(play.who.spend_if, view, play.cast):
+            return 0
+        return view.see(play.user, lambda status: min(play.who.sheet.spend, status.stores.fortune_points))
     if isinstance(decision, Defend):
-        ready = decision.ready(view)
-        return ready if combatant_in(view, TARGET).sheet.defend == "all" else ready[:1]
+        target = decision.target
+        wanted = (n for n in decision.ready(view) if met(target.defences[n].condition, view, decision.cast))
+        return tuple(islice(wanted, None if target.sheet.defend == "all" else 1))
     return decision.options(view)[0]
+
+
+def _action(decision: ChooseAction, view: View[Status]) -> Way:
+    who = decision.who
+    if who.opening and (round := view.round(lambda round: round * (round <= len(who.opening)))):
+        if (action := who.opening[round - 1]) is None:
+            return decision.passing(view)
+        if way := decision.way(view, action):
+            return way
+    for action, condition, refresh in who.tactics:
+        cast = decision.scene.cast(who.held(action, decision.stance))
+        if (way := decision.way(view, action, refresh)) and met(condition, view, cast):
+            return way
+    return decision.passing(view)

@@ -1,4 +1,4 @@
-"""From the symbols that an attack rolls to what it does: stars, comets, lines, damage and tokens."""
+"""From the symbols that a card rolls to what it does: stars, comets, lines, damage and tokens."""
 
 from collections.abc import Callable
 from functools import cache, cached_property, partial
@@ -10,7 +10,7 @@ from probcalc.dice.pool import Pool
 from probcalc.errors import InputError, LimitError
 from probcalc.probability.series import Clamp, Point
 from probcalc.probability.weights import Weights
-from probcalc.systems.wfrp3.card import Card, Effect, Lines, together
+from probcalc.systems.wfrp3.card import Card, Lines, Yield, together
 from probcalc.systems.wfrp3.dice import NET, net
 from probcalc.systems.wfrp3.schema import Rules
 
@@ -23,10 +23,11 @@ class Victim(NamedTuple):
     toughness: int
     soak: int
     henchmen: bool
+    damage_taken: int = 0
 
 
 class Outcome(NamedTuple):
-    """The last four are changes to the attacker, before any floor at zero."""
+    """From `self_wounds` to `tokens`, they are changes to the card's user, before any floor at zero."""
 
     hit: bool
     wounds: int
@@ -35,26 +36,38 @@ class Outcome(NamedTuple):
     fatigue: int
     stress: int
     tokens: int
+    lines: int  # as in `Yield`
+    successes: int  # as far as any effect counts them
+    severe: int  # the criticals, even those that henchmen take as wounds
+    breaks: bool = False
 
 
-def purchases(lines: Lines) -> list[tuple[int, Effect]]:
-    """Every total effect of some of the lines, each at most once, with the least that it costs."""
-    cheapest = {Effect(): 0}
-    for price, effect in lines:
+class Option(NamedTuple):
+    """One way to spend a roll. The larger is the better for its user."""
+
+    rank: tuple[int, ...]
+    outcome: Outcome
+
+
+def purchases(lines: Lines) -> list[tuple[int, Yield]]:
+    """Every total of some of the lines, each at most once, with the least that it costs."""
+    cheapest = {Yield(): 0}
+    for price, given in lines:
         for bought, cost in list(cheapest.items()):
-            both = together((bought, effect))
+            both = together((bought, given))
             cheapest[both] = min(cheapest.get(both, cost + price), cost + price)
         limits.enforce(len(cheapest), limits.CARD_CHOICES // 400, "ways to pick a card's lines", "use fewer lines")
-    return sorted((cost, effect) for effect, cost in cheapest.items())
+    return sorted((cost, given) for given, cost in cheapest.items())
 
 
 class Resolver:
-    """One card against one target. It remembers each choice, as many pools and rolls meet the same one."""
+    """One card against one target, or none. It remembers each choice, as many pools and rolls meet the same one."""
 
-    def __init__(self, card: Card, victim: Victim, rules: Rules) -> None:
+    def __init__(self, card: Card, victim: Victim | None, rules: Rules) -> None:
         self.card, self.victim, self.rules = card, victim, rules
         self.boons, self.banes = purchases(card.boons), purchases(card.banes)
         self.comets = purchases(card.comets)
+        self.counted = max([0, *(most for *_, most in (*card.per_success, *card.counted))])  # successes
         self.resolve = cache(self._resolve)
         self._spend = cache(self._spend_boons)
         self.users = self._choices = 0
@@ -69,61 +82,76 @@ class Resolver:
                 fatigue=plain.fatigue + extra.fatigue,
                 stress=plain.stress + extra.stress,
             )
-        fixed = [card.base, *(effect for _, effect in card.stars[:stars])]
-        boons -= max(0, stars - len(card.stars))
+        fixed = [card.base, *(given for _, given in card.stars[:stars])]
+        outcome = self._spend_comets(successes, boons - max(0, stars - len(card.stars)), comets, fixed).outcome
+        if 0 < card.breaks_on <= stars:
+            return outcome._replace(self_wounds=outcome.self_wounds + card.backfire, breaks=True)
+        return outcome
+
+    def _spend_comets(self, successes: int, boons: int, comets: int, fixed: list[Yield]) -> Option:
         if self.rules.comet == "success" or not comets:
+            return self._lines(successes + comets, boons, together(fixed))
+        if self.victim is None:
+            for price, given in self.card.comets:
+                if price <= comets:
+                    comets, fixed = comets - price, [*fixed, given]
             return self._lines(successes + comets, boons, together(fixed))
         options = []
         for cost, bought in self.comets:
             for criticals in range(comets - cost + 1):
-                effect = together([*fixed, bought, Effect(criticals=criticals)])
+                given = together([*fixed, bought, Yield(criticals=criticals)])
                 rest = comets - cost - criticals
-                options += [self._lines(successes + n, boons + rest - n, effect) for n in range(rest + 1)]
+                options += [self._lines(successes + n, boons + rest - n, given) for n in range(rest + 1)]
         self._count(len(options))
-        return max(options, key=self._rank)
+        return max(options)
 
-    def _lines(self, successes: int, boons: int, effect: Effect) -> Outcome:
-        line = None
-        for needed, reached in self.card.successes:
-            if successes >= needed:
-                line = reached
-        return self._spend(line, max(-self.banes[-1][0], min(boons, self.boons[-1][0])), effect)
+    def _lines(self, successes: int, boons: int, given: Yield) -> Option:
+        reached = sum(successes >= needed for needed, _ in self.card.successes)
+        boons = max(-self.banes[-1][0], min(boons, self.boons[-1][0]))
+        return self._spend(reached, max(0, min(successes, self.counted)), boons, given)
 
-    def _spend_boons(self, line: Effect | None, boons: int, effect: Effect) -> Outcome:
-        """The attacker picks the boon lines that help it most, or the GM the bane lines that hurt it most."""
-        pick, offers = (max, self.boons) if boons > 0 else (min, self.banes)
+    def _spend_boons(self, reached: int, successes: int, boons: int, given: Yield) -> Option:
+        """The user picks the boon lines that help it most, or the GM the bane lines that hurt it most."""
+        line = self.card.successes[reached - 1][1] if reached else Yield()
         options = [
-            self._outcome(line is not None, together((effect, line or Effect(), bought)))
-            for cost, bought in offers
+            self._option(reached, successes, together((given, line, bought)))
+            for cost, bought in (self.boons if boons > 0 else self.banes)
             if cost <= abs(boons)
         ]
         self._count(4 * len(options))
-        return pick(options, key=self._rank)
+        # On a tie, the GM too takes the lines that are listed first.
+        return max(options) if boons > 0 else min(options, key=lambda option: (option.rank[:-2], -option.outcome.lines))
 
     def _count(self, options: int) -> None:
         self._choices += options
         limits.enforce(self._choices, limits.CARD_CHOICES, "ways to spend a roll", "use fewer expertise dice or lines")
 
-    def _outcome(self, hit: bool, effect: Effect) -> Outcome:
-        wounds = criticals = 0
-        if hit:
-            margin = effect.damage - self.victim.toughness - max(0, self.victim.soak - effect.pierce)
+    def _option(self, reached: int, successes: int, given: Yield) -> Option:
+        card, victim, hit = self.card, self.victim, reached > 0
+        wounds = criticals = severe = counted = 0
+        if hit and victim:
+            damage = given.damage + victim.damage_taken
+            damage += sum(each * min(successes, most) for line, each, most in card.per_success if line & given.lines)
+            margin = damage - victim.toughness - max(0, victim.soak - given.pierce)
             if margin > 0:
-                wounds, criticals = margin, min(margin, effect.criticals)
+                wounds, criticals = margin * (1 + given.hits), min(margin, given.criticals)
             elif self.rules.minimum_wound:
-                wounds = max(1, effect.criticals)
-            if self.victim.henchmen:
+                wounds = max(1, given.criticals) + given.hits
+            severe = criticals
+            if victim.henchmen:
                 wounds, criticals = wounds + criticals * self.rules.henchman_critical, 0
-        tokens = effect.tokens + (self.card.recharge if hit else 0)
-        return Outcome(hit, wounds, criticals, effect.self_wounds, effect.fatigue, effect.stress, tokens)
+        for line, most in card.counted:
+            if not line or line & given.lines:
+                counted = max(counted, min(successes, most))
+        own = given.self_wounds, given.fatigue, given.stress, given.tokens + card.recharge * hit
+        harm = (
+            (criticals, wounds + given.worth) if self.rules.prefer == "criticals" else (wounds + given.worth, criticals)
+        )
+        rank = (*harm, given.effects, *(-number for number in own), reached, given.lines, successes)
+        return Option(rank, Outcome(hit, wounds, criticals, *own, given.lines, counted, severe))
 
-    def _rank(self, outcome: Outcome) -> tuple[int, ...]:
-        hit, wounds, criticals, self_wounds, fatigue, stress, tokens = outcome
-        harm = (criticals, wounds) if self.rules.prefer == "criticals" else (wounds, criticals)
-        return *harm, -self_wounds, -fatigue, -stress, -tokens, hit
 
-
-class AttackRoll:
+class CardRoll:
     """A pool and its card. An outcome is an `Outcome` and whether a delay showed."""
 
     def __init__(self, pool: Pool, resolver: Resolver) -> None:
@@ -140,8 +168,10 @@ class AttackRoll:
         return self._alone_if_need_be(lambda: rolls.map(self._play).reduced())
 
     def roll(self, random: Random) -> tuple[Outcome, int]:
-        rolled = net(self.pool.roll(random))
-        return self._alone_if_need_be(partial(self._play, rolled))
+        return self.played(self.pool.roll(random))
+
+    def played(self, symbols: Point) -> tuple[Outcome, int]:
+        return self._alone_if_need_be(partial(self._play, net(symbols)))
 
     def _alone_if_need_be(self, work: Callable[[], T]) -> T:
         """A shared resolver has counted other rolls' choices too, and only this one's may refuse it."""
@@ -166,10 +196,10 @@ class AttackRoll:
         if stars is None:
             if boons is None:
                 raise InputError("boons and stars both explode, so neither has a limit", 'take "again" off one')
-            stars = len(card.stars) + max(0, boons) + banes
+            stars = max(card.breaks_on, len(card.stars) + max(0, boons) + banes)
         most_boons = resolver.boons[-1][0] + max(0, stars - len(card.stars))
         return [
-            (-comets, card.successes[-1][0]),
+            (-comets, max([1, resolver.counted, *(needed for needed, _ in card.successes)])),
             (-banes, most_boons),
             (0, comets),
             (0, stars),

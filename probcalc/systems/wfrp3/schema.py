@@ -2,15 +2,18 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from probcalc import limits
-from probcalc.files.definitions import Entry, Schema
+from probcalc.files.definitions import Confidence, Entry, Schema
 from probcalc.files.schema import Health, Positive, Rating, Signed, Table
-from probcalc.systems.sides import Sides
+from probcalc.systems.sides import Ambush, Party
+from probcalc.systems.tactics import FighterSheet, TacticEntry
 
 Characteristic = Literal["strength", "toughness", "agility", "intelligence", "willpower", "fellowship"]
 Kind = Literal["melee", "ranged", "spell"]
+Band = Literal["engaged", "close", "medium", "long", "extreme"]
+Trigger = Literal["hit", "missed", "parried", "blocked", "dodged"]
 Difficulty = Literal["simple", "easy", "average", "hard", "daunting", "heroic"]
 Symbols = Annotated[int, Meta(ge=0, le=limits.SYMBOLS)]
 
@@ -26,6 +29,14 @@ class Rules(Table, frozen=True):
     minimum_wound: bool = True
     henchman_critical: Rating = 2
     npc_falls: Literal["above", "at"] = "above"
+    power: bool = False
+    quick_cast: bool = False
+    qualities: bool = False
+    criticals: Literal["count", "table"] = "count"
+
+
+class Battle(Ambush, frozen=True):
+    range: Band | None = None
 
 
 class FaceEntry(Table, frozen=True):
@@ -50,6 +61,15 @@ class Weapon(Entry, frozen=True):
     critical: Positive | None = None
     pierce: Rating = 0
     ranged: bool = False
+    range: Band | None = None
+    overreach: bool = False
+    fast: bool = False
+    slow: bool = False
+    reload: bool = False
+    defensive: bool = False
+    vicious: bool = False
+    unreliable: Rating = 0
+    blackpowder: bool = False
 
 
 class Armour(Entry, frozen=True):
@@ -70,6 +90,95 @@ class Needs(Table, frozen=True):
     unencumbered: bool = False
 
 
+class ExtraDice(Table, frozen=True):
+    fortune: Signed = 0
+    misfortune: Signed = 0
+    challenge: Signed = 0
+
+
+class Modifiers(ExtraDice, frozen=True):
+    """What a lasting effect or a condition can change."""
+
+    expertise: Signed = 0
+    damage: Signed = 0
+    critical: Signed = 0
+    check_fatigue: Rating = 0
+    checks: tuple[Characteristic | Literal["physical", "mental"], ...] | None = None
+    while_recharging: bool = False
+    against: ExtraDice = ExtraDice()
+    soak: Signed = 0
+    defence: Signed = 0
+    damage_taken: Signed = 0
+    strength: Signed = 0
+    toughness: Signed = 0
+    agility: Signed = 0
+    intelligence: Signed = 0
+    willpower: Signed = 0
+    fellowship: Signed = 0
+    no_defences: bool = False
+    defence_tokens: Rating = 0
+    defence_fatigue: Rating = 0
+    calm: Rating = 0
+    no_stance_dice: Literal["reckless", "conservative"] | None = None
+    wounded_stress: Rating = 0
+    extra_fatigue: Rating = 0
+    no_stress_recovery: bool = False
+    turn_stress: Rating = 0
+    turn_tokens: Rating = 0
+    manoeuvres: Signed = 0
+    manoeuvre_fatigue: Rating = 0
+    text: str = ""
+
+
+class ConditionEntry(Modifiers, frozen=True):
+    based_on: str | None = None
+    confidence: Confidence | None = None
+
+
+class PlainEffect(Modifiers, frozen=True):
+    who: Literal["self", "target", "ally", "allies", "enemies"] = "self"
+    within: Band | None = None
+    if_: str | None = field(default=None, name="if")
+    on_hit: bool = False
+    per: str | None = None
+    most: Positive | Characteristic | None = None
+    wounds: Signed = 0
+    fatigue: Signed = 0
+    stress: Signed = 0
+    power: Signed = 0
+    favour: Signed = 0
+    stance: Signed = 0
+    tokens: Signed = 0
+    on: str | None = None
+    engagement: Literal["engage", "disengage"] | None = None
+    lasts: Positive | Literal["recharge", "turn", "next-turn", "check", "fight"] | None = None
+    condition: str | None = None
+
+
+class EffectEntry(PlainEffect, frozen=True):
+    one_of: tuple[PlainEffect, ...] | None = None
+
+
+class Cost(Table, frozen=True):
+    power: Rating = 0
+    favour: Rating = 0
+    aggression: Rating = 0
+    cunning: Rating = 0
+    expertise: Rating = 0
+    fatigue: Rating = 0
+    stress: Rating = 0
+    manoeuvres: Rating = 0
+
+
+class Boost(Table, frozen=True):
+    cost: Cost = Cost()
+    most: Positive = 1
+    if_: str | None = field(default=None, name="if")
+    fortune: Rating = 0
+    expertise: Rating = 0
+    damage: Rating = 0
+
+
 class Line(Table, frozen=True):
     successes: Positive | None = None
     boons: Positive | None = None
@@ -84,12 +193,19 @@ class Line(Table, frozen=True):
     stress: Signed = 0
     tokens: Signed = 0
     text: str = ""
+    effects: tuple[EffectEntry, ...] = ()
+    hits: Rating = 0
+    then: str | None = None
+    per: str | None = None
+    most: Positive | None = None
+    if_: str | None = field(default=None, name="if")
+    worth: Signed = 0
 
 
 class CardSide(Table, frozen=True):
     """None means that the key is not given."""
 
-    kind: Kind | None = None
+    kind: Kind | Literal["support"] | None = None
     lines: tuple[Line, ...] | None = None
     base_damage: Rating | None = None
     recharge: Rating | None = None
@@ -102,11 +218,21 @@ class CardSide(Table, frozen=True):
     against: Characteristic | None = None
     against_skill: str | None = None
     needs: Needs | None = None
+    effects: tuple[EffectEntry, ...] | None = None
+    if_: str | None = field(default=None, name="if")
+    cost: Cost | None = None
+    boost: Boost | None = None
+    critical: Signed | None = None
+    range: Band | None = None
+    engaged: ExtraDice | None = None
 
 
 class CardEntry(CardSide, frozen=True):
     based_on: str | None = None
     text: str = ""
+    confidence: Confidence | None = None
+    uses: Positive | None = None
+    when: Trigger | None = None
     conservative: CardSide = CardSide()
     reckless: CardSide = CardSide()
 
@@ -120,7 +246,22 @@ class Defence(Entry, frozen=True):
     needs: Needs = Needs()
 
 
-class Sheet(Entry, frozen=True):
+class CriticalRow(Table, frozen=True):
+    weight: Health = 1
+    text: str = ""
+    effects: tuple[EffectEntry, ...] = ()
+
+
+class CriticalTable(Entry, frozen=True, kw_only=True):
+    severities: tuple[Annotated[int, Meta(ge=0, le=limits.HEALTH)], ...]
+    rows: tuple[CriticalRow, ...]
+
+
+class ActionEntry(TacticEntry, frozen=True):
+    refresh: Rating = 0
+
+
+class Sheet(FighterSheet, frozen=True):
     """A combatant as a file gives it."""
 
     strength: Positive = 3
@@ -147,12 +288,21 @@ class Sheet(Entry, frozen=True):
     armour: str | None = None
     shield: bool | str = False
     encumbered: bool = False
-    actions: tuple[str, ...] | None = None
-    defences: tuple[str, ...] = ()
+    actions: tuple[str | ActionEntry, ...] | None = None
+    defences: tuple[str | TacticEntry, ...] = ()
     defend: Literal["one", "all"] = "one"
     npc: bool = False
     henchmen: Positive | None = None
-    target: str | None = None
+    opening: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
+    spend_if: str | None = None
+    power: Rating | None = None
+    favour: Rating | None = None
+    quick_cast: bool | None = None
+    aggression: Rating = 0
+    cunning: Rating = 0
+    expertise: Rating = 0
+    rush: Rating = 0
 
     @property
     def is_npc(self) -> bool:
@@ -160,14 +310,17 @@ class Sheet(Entry, frozen=True):
 
 
 SCHEMA = Schema(
-    tables={"rules": Rules, "fight": Sides},
+    tables={"rules": Rules, "fight": Battle},
     sections={
         "combatants": Sheet,
+        "parties": Party,
         "actions": CardEntry,
         "defences": Defence,
         "dice": DieEntry,
         "weapons": Weapon,
         "armour": Armour,
         "shields": Armour,
+        "conditions": ConditionEntry,
+        "critical_tables": CriticalTable,
     },
 )

@@ -1,43 +1,101 @@
-"""`attack`: an attacker's first turn, against a target whose defences are all ready."""
+"""`attack`: an attacker's first card, against a target whose defences are all ready."""
 
+from collections import Counter
 from collections.abc import Mapping
+from fractions import Fraction
 from operator import attrgetter
 from random import Random
 
 from probcalc.call import Call
 from probcalc.files.definitions import Definitions
-from probcalc.model.steps import Snapshot
+from probcalc.model.steps import ACTOR, TARGET, Choose, Snapshot, Step
 from probcalc.probability.distribution import finite
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.series import Point
 from probcalc.probability.weights import Weights
 from probcalc.results import Attack
 from probcalc.systems.wfrp3 import dice
+from probcalc.systems.wfrp3.aftermath import Landed
 from probcalc.systems.wfrp3.attack import Referee, choices
 from probcalc.systems.wfrp3.combatant import combatant
+from probcalc.systems.wfrp3.criticals import criticals
 from probcalc.systems.wfrp3.lists import listed
-from probcalc.systems.wfrp3.turn import Attack as AttackStep
-from probcalc.systems.wfrp3.turn import ChooseStance
+from probcalc.systems.wfrp3.play import Play, Terms, delayed
+from probcalc.systems.wfrp3.remarks import idle
+from probcalc.systems.wfrp3.resolve import Outcome
+from probcalc.systems.wfrp3.rolling import Check, rolled
+from probcalc.systems.wfrp3.status import toward
+from probcalc.systems.wfrp3.turn import ChooseAction, Scene, Way
+
+_BEARERS = {"allies": "its side", "enemies": "its enemies", "ally": "the ally"}
 
 
 class FirstAttack:
+    """The two are alone and in range of each other, so the attacker is its own ally."""
+
     def __init__(self, definitions: Definitions, attacker: str, target: str, action: str | None, call: Call) -> None:
-        self.definitions, referee = definitions, Referee.of(definitions, call)
+        self.definitions, terms = definitions, Terms(Referee.of(definitions, call), criticals=criticals(definitions))
         self.attacker = own = combatant(definitions, attacker, action)
         self.target = other = combatant(definitions, target)
-        view = Snapshot((own.start, other.start), (own.living(own.wounds), other.living(other.wounds)))
-        step = view.settled(ChooseStance(referee), listed)
-        assert isinstance(step, AttackStep)
-        self.stance, self.card, self.defences = step.declared.stance, step.declared.card, step.defences
-        self.attack = referee.attack(step.declared, other, step.defences)
+        view = Snapshot((own.start, other.start), (own.wounds, other.wounds))
+        self.stance, self.notes = toward(own.first_stance, own.stance), list(idle(definitions, own))
+        if action is None:
+            way = listed(ChooseAction(Scene(terms, TARGET, TARGET), own, self.stance), view)
+            assert isinstance(way, Way)
+            if way.action is None:
+                place = definitions.place("combatants", attacker) / "actions"
+                raise place.error(f"{own.name} passes on its first turn", "name a card with --action")
+            chosen = way.action if way.channel is None else way.channel
+        else:
+            # A card that is asked for by name is rolled, whatever its `if` and its cost.
+            chosen, self.stance = 0, own.first_stance if own.reactions else self.stance
+        step: Step = rolled(Play(terms, own, chosen, self.stance, ACTOR, TARGET, delayed(view, ACTOR, terms)))
+        while isinstance(step := view.settled(step, listed), Choose):
+            step = step.if_nobody
+        assert isinstance(step, Check)
+        self.check, self.attack, self.card = step, step.chance, own.held(chosen, self.stance).card
+        self.defences = step.defending.defences if step.defending else ()
+
+    def _landed(self) -> Weights[Landed]:
+        """Each outcome, with its critical wounds drawn as far as its wounds and its effects depend on them."""
+        found: Counter[Landed] = Counter()
+        check = self.check
+        waiting = self.attack.outcomes.map(lambda roll: Landed(check.plan, check.defending, *roll, None)).chances()
+        while waiting:
+            landed, chance = waiting.popitem()
+            if (step := landed.draws()) is None:
+                found[landed] += chance  # type: ignore[assignment]
+                continue
+            for severity, share in step.chance.outcomes.map(lambda drawn: drawn[0]).chances().items():
+                onward = step.landed_after(severity, 0)
+                waiting[onward] = waiting.get(onward, 0) + chance * share
+        return Weights.of((landed, Fraction(chance)) for landed, chance in found.items())
+
+    def _effects(self, landed: Landed) -> list[str]:
+        names, found = {"self": self.attacker.name, "target": self.target.name}, []
+        for applies in landed.applying():
+            effect = applies.aimed.effect
+            bearer = self.target if effect.who in ("target", "enemies") else self.attacker
+            words = f"{effect.words(applies.times(bearer))} {effect.duration}".strip()
+            found.append(f"{(names | _BEARERS)[effect.who]}: {words}")
+        held = self.check.plan.play.held
+        found += [f"then {self.attacker.actions[n].name}" for line, n in held.follow_ups if line & landed.outcome.lines]
+        found += ["its weapon breaks"] * landed.outcome.breaks
+        return [words + f", {n} times" * (n > 1) for words, n in Counter(found).items()]
 
     def answer(self) -> Attack:
-        outcomes = self.attack.outcomes.map(lambda roll: roll[0])
+        landed = self._landed()
+        effects: Counter[str] = Counter()
+        for own, weight in sorted(landed.counts.items(), key=lambda item: item[0].outcome.successes):
+            effects.update(dict.fromkeys(self._effects(own), weight))
+        outcomes = landed.map(attrgetter("outcome"))
         wounds, criticals, self_wounds, fatigue, stress = (
             finite(outcomes.map(attrgetter(name)), 0)
             for name in ("wounds", "criticals", "self_wounds", "fatigue", "stress")
         )
-        notes = []
+        notes, attacks = list(dict.fromkeys(self.notes)), self.card.kind != "support"
+        if effects and attacks:
+            notes.append("Wounds and strain are the roll's own. Effects come on top of them.")
         if self.defences:
             used = " and ".join(self.target.defences[i].name for i in self.defences)
             notes.append(f"{self.target.name} uses {used}.")
@@ -58,16 +116,26 @@ class FirstAttack:
             words=dice.words(self.attack.pool.named),
             hit=outcomes.chance(attrgetter("hit")),
             delay=self.attack.outcomes.chance(lambda roll: roll[1]),
-            wounds=wounds,
-            criticals=criticals,
+            wounds=wounds if attacks else None,
+            criticals=criticals if attacks else None,
             self_wounds=self_wounds,
             fatigue=fatigue,
             stress=stress,
+            effects=FrozenMap((words, Fraction(n, landed.total)) for words, n in effects.items()) or None,
         )
 
     def joint(self, most: int) -> Weights[Point]:
-        return self.attack.outcomes.map(lambda roll: (int(roll[0].hit), roll[0].wounds, roll[0].criticals))
+        return self._landed().map(lambda landed: tuple(_logged(landed.outcome).values()))
 
     def roll(self, random: Random) -> Mapping[str, int]:
-        outcome, _ = self.attack.roll(random)
-        return {"hit": int(outcome.hit), "wounds": outcome.wounds, "criticals": outcome.criticals}
+        roll = self.attack.roll(random)
+        if self.check.plan.play.terms.criticals is None:
+            return _logged(roll[0])
+        landed = Landed(self.check.plan, self.check.defending, *roll, None)
+        while step := landed.draws():
+            landed = step.landed_after(*step.chance.roll(random))
+        return _logged(landed.outcome)
+
+
+def _logged(outcome: Outcome) -> dict[str, int]:
+    return {"hit": int(outcome.hit), "wounds": outcome.wounds, "criticals": outcome.criticals}

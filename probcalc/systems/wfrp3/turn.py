@@ -1,160 +1,253 @@
-"""A turn as steps: stance, card, fortune and defences, the roll, and then tokens, strain and criticals."""
+"""A turn as far as its card: morale, upkeep, stance, the choice of a card, and the manoeuvres for it."""
 
 from collections.abc import Sequence
-from itertools import combinations
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from probcalc.model.steps import ACTOR, TARGET, Apply, Change, Decide, Roll, Step, Update, View
-from probcalc.systems.wfrp3.attack import Declared, Referee
-from probcalc.systems.wfrp3.combatant import Combatant, Status, step
-from probcalc.systems.wfrp3.resolve import Outcome
+from msgspec import Struct
+from msgspec.structs import replace
+
+from probcalc.model.steps import (
+    ACTOR,
+    ALLY,
+    END,
+    FLEE,
+    FRONT,
+    OTHER,
+    TARGET,
+    Among,
+    Apply,
+    Change,
+    Choose,
+    Decide,
+    Forced,
+    Pick,
+    Step,
+    View,
+    release,
+)
+from probcalc.systems.conditions import Cast
+from probcalc.systems.wfrp3 import modifiers, status
+from probcalc.systems.wfrp3.aftermath import Edits, applied
+from probcalc.systems.wfrp3.combatant import Combatant
+from probcalc.systems.wfrp3.distance import Approach, Mover
+from probcalc.systems.wfrp3.hand import Held
+from probcalc.systems.wfrp3.modifiers import Active, OnTurn
+from probcalc.systems.wfrp3.play import (
+    ON_TURN,
+    FollowUp,
+    Play,
+    Terms,
+    combatant_in,
+    delayed,
+    may_roll,
+    short_of,
+    spot_of,
+    with_tied,
+)
+from probcalc.systems.wfrp3.rolling import rolled, with_ally
+from probcalc.systems.wfrp3.status import Status, toward
 from probcalc.systems.wfrp3.strain import Strain
 
-PASS = None
-_DELAY_TOKENS = 2
+_STAYS = Approach()
 
 
-def combatant_in(view: View[Status], role: int) -> Combatant:
-    return view.see(role, lambda status: status.combatant)
+class Scene(Struct, frozen=True):
+    """What a turn has found out before it picks a card."""
+
+    terms: Terms
+    melee: int | None  # the role of its target for melee, if it has one
+    other: int | None  # the same, for any other card
+    engaged: bool = False
+    modifiers: OnTurn = OnTurn()
+
+    def cast(self, held: Held) -> Cast:
+        return Cast(target=self.melee if held.side.kind == "melee" else self.other)
+
+
+def first_step(terms: Terms, who: Combatant, surprised: bool) -> Step:
+    """It skips all that this combatant has no use for, so plain ones share the same few steps."""
+    prepares = surprised or who.flees or who.part.affected[ON_TURN] or _minds_enemies(terms, who)
+    prepares = prepares or any(effect.lasts == "turn" for effect in who.all_effects())
+    asked = [who.flees, *(tactic.condition for tactic in who.tactics), *(h.side.condition for h in who.all_held())]
+
+    def begin(melee: int | None, other: int | None) -> Step:
+        step = Begin(Scene(terms, melee, other)) if prepares else ChooseStance(Scene(terms, melee, other))
+        return with_ally(ALLY, ACTOR, step) if any(c and c.speaks_of("ally") for c in asked) else step
+
+    if not who.part.faces_ranks:
+        return Choose(TARGET, begin(TARGET, TARGET), begin(None, None))
+    kinds = {held.side.kind for held in who.all_held()}
+
+    def after(other: int | None) -> Step:
+        if "melee" not in kinds:
+            return begin(None, other)
+        return Choose(FRONT, begin(FRONT, other), begin(None, other), among=Among.MELEE_TARGETS)
+
+    return Choose(TARGET, after(TARGET), after(None)) if kinds != {"melee"} or who.flees else after(None)
+
+
+def _minds_enemies(terms: Terms, who: Combatant) -> bool:
+    """Whether it matters to any of its cards that it is engaged."""
+    return terms.apart and any(held.reach.needs_room or held.side.keys.engaged for held in who.all_held())
+
+
+class Begin(Forced, frozen=True):
+    scene: Scene
+
+    def follow(self, view: View[Status]) -> Step:
+        who = combatant_in(view, ACTOR)
+        if who.flees and who.flees.holds(view, Cast(target=self.scene.other)):
+            return FLEE
+        upkeep = with_tied(who, ON_TURN, Upkeep(self.scene, who))
+        if view.see(ACTOR, lambda own: any(tied.effect.lasts == "turn" for tied in own.tied)):
+            return Apply((Change(ACTOR, update=status.TurnBegins()),), upkeep)
+        return upkeep
+
+
+class Upkeep(Forced, frozen=True):
+    scene: Scene
+    who: Combatant
+    tied: Active = ()
+
+    def follow(self, view: View[Status]) -> Step:
+        now = view.see(ACTOR, lambda own: modifiers.on_turn(own.own(ON_TURN) + self.tied))
+        scene = replace(self.scene, modifiers=now)
+        onward: Step = ChooseStance(scene)
+        if view.see(ACTOR, lambda own: own.surprised):
+            stance = view.see(ACTOR, lambda own: status.Steps(toward(own.stance, self.who.stance)))
+            onward = Apply((Change(ACTOR, update=stance),), _SURPRISED)
+        elif _minds_enemies(scene.terms, self.who):
+            onward = Choose(OTHER, LookRound(scene), onward, Pick.FIRST, Among.ENEMIES)
+        if not now.turn_stress and not now.turn_tokens:
+            return onward
+        own = Edits(ACTOR, self.who, scene.terms.referee.rules)
+        own.strain(Strain(stress=now.turn_stress))
+        own.updates += [status.Tokens(-now.turn_tokens, "any"), status.Settled()]
+        return applied([own], onward)
+
+
+_SURPRISED = Apply((Change(ACTOR, update=status.TurnEnds()),), says="{0} is surprised, and loses its turn")
+
+
+class LookRound(Forced, frozen=True):
+    """For an enemy with whom it is engaged."""
+
+    scene: Scene
+
+    def follow(self, view: View[Status]) -> Step:
+        here = spot_of(view, ACTOR)
+        if not view.see(OTHER, lambda other: here.distance(other.spot) > 0):
+            return release(OTHER, ChooseStance(replace(self.scene, engaged=True)))
+        return Choose(OTHER, self, ChooseStance(self.scene), Pick.NEXT, Among.ENEMIES)
 
 
 class ChooseStance(Decide, frozen=True):
-    """The first step of a turn."""
-
     kind: ClassVar[str] = "stance"
-    referee: Referee
-    has_target: bool = True
+    scene: Scene
 
     def options(self, view: View[Status]) -> Sequence[int]:
-        return [view.see(ACTOR, lambda status: step(status.stance, status.combatant.stance))]
+        return [view.see(ACTOR, lambda own: toward(own.stance, own.combatant.stance))]
 
     def take(self, view: View[Status], stance: int) -> Step:
-        return ChooseAction(self.referee, combatant_in(view, ACTOR), stance, self.has_target)
+        return ChooseAction(self.scene, combatant_in(view, ACTOR), stance)
+
+
+class Way(NamedTuple):
+    """A card, and what it takes to roll it this turn. With no `action`, it is a pass."""
+
+    action: int | None = None
+    approach: Approach = _STAYS
+    refreshes: bool = False
+    channel: int | None = None  # the card that is rolled first, in a quick cast
 
 
 class ChooseAction(Decide, frozen=True):
     kind: ClassVar[str] = "action"
-    referee: Referee
-    attacker: Combatant
+    scene: Scene
+    who: Combatant
     stance: int
-    has_target: bool
 
-    def options(self, view: View[Status]) -> Sequence[int | None]:
-        """The cards that are ready, in listed order, and then a pass."""
-        return [*(view.see(ACTOR, Status.ready_actions) if self.has_target else ()), PASS]
+    def options(self, view: View[Status]) -> Sequence[Way]:
+        """The listed cards that it can take, in order, and then a pass."""
+        ways = (self.way(view, tactic.action, tactic.refresh) for tactic in self.who.tactics)
+        return list(dict.fromkeys([*filter(None, ways), self.passing(view)]))
 
-    def take(self, view: View[Status], action: int | None) -> Step:
-        if action is PASS:
-            return Apply((Change(ACTOR, update=Passed(self.stance)),))
-        return SpendFortune(self.referee, self.attacker, self.stance, action)
+    def passing(self, view: View[Status]) -> Way:
+        return Way(approach=self._approach(view, None) or _STAYS)
 
+    def way(self, view: View[Status], action: int, refresh: int = 0) -> Way | None:
+        """None if the card cannot be taken, even with so many fortune points spent on its tokens."""
+        held = self.who.held(action, self.stance)
 
-class SpendFortune(Decide, frozen=True):
-    kind: ClassVar[str] = "fortune"
-    referee: Referee
-    attacker: Combatant
-    stance: int
-    action: int
+        def refreshes(own: Status) -> bool | None:
+            return own.tokens[action] > 0 if own.tokens[action] <= min(refresh, own.stores.fortune_points) else None
 
-    def options(self, view: View[Status]) -> Sequence[int]:
-        return range(view.see(ACTOR, lambda status: status.fortune_points) + 1)
+        needs_points = view.see(ACTOR, refreshes)
+        if needs_points is None or not may_roll(view, self.who, action, self.stance, self.scene.cast(held)):
+            return None
+        channel = None
+        if short := short_of(view, ACTOR, self.who, held.price):
+            if not self.who.quick_cast or short not in (("power",), ("favour",)):
+                return None
+            if (channel := self._channel(view, short[0], action)) is None:
+                return None
+        approach = self._approach(view, held)
+        return approach and Way(action, approach, needs_points, channel)
 
-    def take(self, view: View[Status], points: int) -> Step:
-        card = self.attacker.card(self.action, self.stance)
-        misfortune = view.see(ACTOR, lambda status: status.strain.misfortune(card.strain, card.rating))
-        delayed = view.see(ACTOR, self._delayed)
-        living = view.wound_band(ACTOR) if self.attacker.sheet.henchmen else 1
-        return Defend(
-            self.referee, Declared(self.attacker, self.action, self.stance, points, misfortune, living), delayed
+    def _channel(self, view: View[Status], store: str, spell: int) -> int | None:
+        who = self.who
+        for action in (tactic.action for tactic in who.tactics if tactic.action != spell):
+            held = who.held(action, self.stance)
+            if (
+                held.gives(store)
+                and view.see(ACTOR, lambda own, action=action: not own.tokens[action])  # type: ignore[misc]
+                and may_roll(view, who, action, self.stance, self.scene.cast(held))
+                and not short_of(view, ACTOR, who, held.price)
+            ):
+                return action
+        return None
+
+    def _attack(self, held: Held | None) -> Held | None:
+        """The card whose target it closes on."""
+        listed = (self.who.held(tactic.action, self.stance) for tactic in self.who.tactics)
+        return held if held and held.side.attacks else next((other for other in listed if other.side.attacks), None)
+
+    def _approach(self, view: View[Status], held: Held | None) -> Approach | None:
+        scene = self.scene
+        if not scene.terms.apart:
+            return _STAYS
+        mover, attack = (
+            Mover(spot_of(view, ACTOR), scene.engaged, self.who.sheet.rush, scene.modifiers),
+            self._attack(held),
         )
+        role = attack and scene.cast(attack).target
+        target = None if role is None else spot_of(view, role)
+        if held and held.side.attacks and target:
+            return mover.to_attack(held.reach, target)
+        return mover.meanwhile(held.reach.manoeuvres if held else 0, attack and attack.reach, target)
 
-    def _delayed(self, status: Status) -> int | None:
-        """The card that a delay would put its tokens on."""
-        if self.referee.rules.delay != "best":
-            return self.action if self.referee.rules.delay == "used" else None
-        last = len(self.attacker.actions) - 1
-        return next((i for i, tokens in enumerate(status.tokens) if not tokens and i != last), None)
-
-
-class Defend(Decide, frozen=True):
-    kind: ClassVar[str] = "defence"
-    role: ClassVar[int] = TARGET
-    referee: Referee
-    declared: Declared
-    delayed: int | None
-
-    def ready(self, view: View[Status]) -> tuple[int, ...]:
-        """The target's defences that are ready and apply, in listed order."""
-        kind = self.declared.card.kind
-        return view.see(TARGET, lambda status: status.ready_defences(kind))
-
-    def options(self, view: View[Status]) -> Sequence[tuple[int, ...]]:
-        ready = self.ready(view)
-        return [used for size in range(len(ready) + 1) for used in combinations(ready, size)]
-
-    def take(self, view: View[Status], defences: tuple[int, ...]) -> Step:
-        declared, target = self.declared, combatant_in(view, TARGET)
-        chance = self.referee.attack(declared, target, defences)
-        return Attack(chance, declared, self.delayed, defences, target.mortal)
-
-
-class Attack(Roll, frozen=True):
-    declared: Declared
-    delayed: int | None
-    defences: tuple[int, ...]
-    counts_criticals: bool
-
-    def after(self, roll: tuple[Outcome, int]) -> Step:
-        outcome, delay = roll
-        declared, criticals = self.declared, outcome.criticals * self.counts_criticals
-        attacked = Attacked(
-            declared.stance,
-            declared.action,
-            declared.fortune_points,
-            max(0, outcome.tokens),
-            self.delayed if delay else None,
-            Strain(outcome.fatigue, outcome.stress),
-        )
-        defended = Defended(self.defences, criticals) if self.defences or criticals else None
-        return Apply((Change(ACTOR, outcome.self_wounds, attacked), Change(TARGET, outcome.wounds, defended)))
-
-
-def _recharged(tokens: Sequence[int]) -> tuple[int, ...]:
-    """As its owner's turn ends, one token comes off each card."""
-    return tuple([number and number - 1 for number in tokens])
-
-
-class Passed(Update, frozen=True):
-    stance: int
-
-    def __call__(self, status: Status) -> Status:
-        return status._replace(stance=self.stance, tokens=_recharged(status.tokens))
-
-
-class Attacked(Update, frozen=True):
-    stance: int
-    action: int
-    fortune_points: int
-    tokens: int  # on the card used
-    delayed: int | None
-    strain: Strain
-
-    def __call__(self, status: Status) -> Status:
-        tokens = list(status.tokens)
-        tokens[self.action] = self.tokens
-        if self.delayed is not None:
-            tokens[self.delayed] += _DELAY_TOKENS
-        strain, points = status.strain.plus(self.strain), status.fortune_points - self.fortune_points
-        return Status(status.combatant, self.stance, strain, points, _recharged(tokens), status.criticals)
-
-
-class Defended(Update, frozen=True):
-    defences: tuple[int, ...]
-    criticals: int
-
-    def __call__(self, status: Status) -> Status:
-        target, tokens = status.combatant, list(status.tokens)
-        for used in self.defences:
-            tokens[len(target.actions) + used] = target.defences[used].recharge
-        criticals = min(status.criticals + self.criticals, target.fatal_criticals)
-        return Status(target, status.stance, status.strain, status.fortune_points, tuple(tokens), criticals)
+    def take(self, view: View[Status], way: Way) -> Step:
+        who, terms, approach = self.who, self.scene.terms, way.approach
+        held = None if way.action is None else who.held(way.action, self.stance)
+        own = Edits(ACTOR, who, terms.referee.rules)
+        edits = [own]
+        if way.action is not None and way.refreshes:
+            own.updates.append(status.Refreshes(way.action))
+        if approach.spot:
+            own.updates.append(status.Moves(approach.spot))
+        if approach.fatigue:
+            own.strain(Strain(approach.fatigue))
+        if approach.engages and (attack := self._attack(held)) and (role := self.scene.cast(attack).target):
+            edits.append(Edits(role, who, own.rules))
+            edits[-1].updates.append(status.Disengages(False))
+        if held is None or way.action is None:
+            own.updates += [status.Steps(self.stance), status.TurnEnds()]
+            return applied(edits, END, "{0} moves" if approach.spot else "{0} passes")
+        target, late = self.scene.cast(held).target, delayed(view, ACTOR, terms)
+        play = Play(terms, who, way.action, self.stance, ACTOR, target, late, approach.engaged, approach.challenge)
+        if way.channel is not None:
+            spell = FollowUp(replace(play, challenge=play.challenge + 1), quick=True)
+            play = replace(play, action=way.channel, target=self.scene.other, challenge=0, rest=(spell,))
+        if own.updates or own.added:
+            return applied(edits, rolled(play), "{0} moves" if approach.spot else "{0} prepares")
+        return rolled(play)

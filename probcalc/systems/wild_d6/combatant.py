@@ -1,10 +1,11 @@
-"""A combatant with its conditions and opening read and checked."""
+"""A combatant with its conditions, its opening and its actions read and checked."""
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, get_args
 
 from msgspec import structs
 
@@ -12,48 +13,42 @@ from probcalc import limits
 from probcalc.errors import Place, quoted, suggest
 from probcalc.files.definitions import Definitions
 from probcalc.files.schema import tidy
-from probcalc.systems.wild_d6.schema import AttackKind, Sheet
+from probcalc.files.spelling import slug
+from probcalc.systems.conditions import ON_ITS_TURN, ON_REACTION, Condition, condition
+from probcalc.systems.wild_d6.abilities import ARMOUR, Ability, ability, own_attack
+from probcalc.systems.wild_d6.schema import AbilityEntry, ActionEntry, AttackKind, ConditionName, Sheet
+from probcalc.systems.wild_d6.status import Status
 
-CONDITIONS = ("prone", "restrained", "blinded", "stunned", "frightened", "exhausted")
-OPENINGS = ("attack", "defend", "help", "hold", "stand", "heal", "pass")
-ARMOUR = {"none": 0, "light": 1, "medium": 2, "heavy": 3}
+CONDITIONS = get_args(ConditionName)
+ACTIONS = ("attack", "defend", "help", "hold", "stand", "heal", "pass", "dash", "ready", "mount")
+# What a condition can ask of a combatant, beside its damage.
+_NUMBERS = ("body", "speed", "wit", "strike", "precision", "notice", "stealth", "health", "move")
 
 
 class Action(NamedTuple):
-    name: str
+    name: str  # one of `ACTIONS`, or "use" for an ability
     heals: int = 0
-
-
-class Status(NamedTuple):
-    combatant: "Combatant"
-    top: bool = False  # its band by initiative; kept only for a hero who may hold
-    moved: bool = False  # it has held, and acts next in the other band
-    waiting: bool = False  # it has held at the top, and its attack is still to come
-    surprised: bool = False
-    dropped: bool = False
-    tripped: bool = False  # prone from a complication
-    stood: bool = False
-    defending: bool = False
-    helped: bool = False
+    ability: Ability | None = None
+    counters: tuple[int, ...] = ()  # places in `Status.uses`
+    opens: bool = False  # whether it is of an opening
 
     @property
-    def collapsed(self) -> bool:
-        return False
+    def title(self) -> str:
+        return self.ability.name if self.ability else self.name + f":{self.heals}" * bool(self.heals)
 
-    @property
-    def dying(self) -> bool:
-        return False
 
-    def has(self, round: int, *conditions: str) -> bool:
-        """Whether it has any of these conditions."""
-        last = self.combatant.conditions
-        return any(
-            (name == "prone" and self.tripped) or (round <= last.get(name, 0) and not (name == "prone" and self.stood))
-            for name in conditions
-        )
+class Tactic(NamedTuple):
+    action: Action
+    condition: Condition | None
 
-    def describe(self) -> list[str]:
-        return [name for name, value in self._asdict().items() if value is True]
+
+class Part(NamedTuple):
+    """What the rest of a fight makes of a combatant."""
+
+    seat: int = 0  # its number, from 1, where flanking must know who fights whom
+    faces_ranks: bool = False  # whether melee cannot reach all of its enemies
+    rear: int | None = None  # with a distance, the furthest square to which it can back away
+    backward: int = 0  # a step that way
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +58,34 @@ class Combatant:
     name: str
     sheet: Sheet
     conditions: Mapping[str, float]  # the last round of each
+    attack: Ability
     opening: tuple[Action, ...]
+    tactics: tuple[Tactic, ...]
+    triggered: tuple[Tactic, ...]
+    counters: tuple[tuple[str, int], ...]  # what has `uses`, and how many
+    flees: Condition | None
+    part: Part
+
+    @cached_property
+    def start(self) -> Status:
+        return Status(self, uses=tuple(uses for _, uses in self.counters))
+
+    @property
+    def limit(self) -> int:
+        return self.sheet.health
+
+    def actions(self) -> list[Action]:
+        return [*self.opening, *(tactic.action for tactic in (*self.tactics, *self.triggered))]
+
+    def abilities(self) -> list[Ability]:
+        return [action.ability for action in self.actions() if action.ability]
+
+    def conditions_used(self) -> Iterator[tuple[str, Condition]]:
+        own = [("flees", self.flees), *((action.title, used) for action, used in (*self.tactics, *self.triggered))]
+        return ((f"{self.name}'s {where}", used) for where, used in own if used)
+
+    def values(self, number: str) -> Sequence[int]:
+        return [getattr(self.sheet, number)]
 
     @property
     def armour(self) -> int:
@@ -74,8 +96,8 @@ class Combatant:
         """Whether its shield gives it cover."""
         return self.sheet.shield and self.sheet.attack != "shield-bash"
 
-    def opens_with(self, action: str) -> bool:
-        return any(name == action for name, _ in self.opening)
+    def can(self, name: str) -> bool:
+        return any(action.name == name for action in self.actions())
 
     def opens(self, round: int) -> Action | None:
         return self.opening[round - 1] if round <= len(self.opening) else None
@@ -93,9 +115,11 @@ class Combatant:
 
 
 def combatant(definitions: Definitions, name: str, action: str | None = None) -> Combatant:
-    """`action` replaces its kind of attack."""
+    """`action` replaces its kind of attack, or its list of actions."""
     sheet, place = definitions.entry("combatants", name, Sheet), definitions.place("combatants", name)
-    if action is not None:
+    if action is not None and definitions.has("actions", action):
+        sheet = structs.replace(sheet, actions=(action,), opening=())
+    elif action is not None:
         sheet = structs.replace(sheet, attack=tidy(action, AttackKind, Place("--action")))
     if sheet.shield and sheet.two_handed:
         raise (place / "shield").error("a shield cannot go with two_handed = true", "remove one")
@@ -106,15 +130,67 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
     limits.enforce(len(sheet.opening), limits.RATING, "rounds", "list fewer", place / "opening")
     conditions: dict[str, float] = {}
     for text in sheet.conditions:
-        condition, last = _word(text, CONDITIONS, limits.RATING, place / "conditions")
-        conditions[condition] = max(conditions.get(condition, 0), last or math.inf)
-    opening = tuple(Action(*_word(text, OPENINGS, limits.HEALTH, place / "opening")) for text in sheet.opening)
-    for text, (word, amount) in zip(sheet.opening, opening, strict=True):
+        word, last = _word(text, CONDITIONS, limits.RATING, place / "conditions")
+        conditions[word] = max(conditions.get(word, 0), last or math.inf)
+    if not sheet.actions:
+        raise (place / "actions").error("the list is empty", 'name an action, such as "attack"')
+    limits.enforce(len(sheet.actions), limits.CARD_LINES, "actions", "list fewer", place / "actions")
+    reader = _Actions(definitions, sheet)
+    tactics = [reader.tactic(entry, place / "actions", number) for number, entry in enumerate(sheet.actions)]
+    opening = tuple(reader.opening(text, place / "opening") for text in sheet.opening)
+    triggered = [tactic for tactic in tactics if tactic.action.ability and tactic.action.ability.when]
+    return Combatant(
+        name=definitions.layer("combatants", name).name,
+        sheet=sheet,
+        conditions=conditions,
+        attack=own_attack(sheet),
+        opening=opening,
+        tactics=tuple(tactic for tactic in tactics if tactic not in triggered),
+        triggered=tuple(triggered),
+        counters=tuple(reader.counters.values()),
+        flees=condition(sheet.flees, ON_ITS_TURN, _NUMBERS, place / "flees"),
+        part=Part(),
+    )
+
+
+class _Actions:
+    def __init__(self, definitions: Definitions, sheet: Sheet) -> None:
+        self.definitions, self.sheet = definitions, sheet
+        self.counters: dict[str | int, tuple[str, int]] = {}  # by an ability's name, or an entry's number
+
+    def _counted(self, action: Action, key: str | int, uses: int | None) -> Action:
+        if uses is None:
+            return action
+        title = action.title + f" (entry {key})" * any(action.title == name for name, _ in self.counters.values())
+        self.counters.setdefault(key, (title, uses))
+        return action._replace(counters=(*action.counters, list(self.counters).index(key)))
+
+    def _action(self, text: str, place: Place) -> Action:
+        definitions = self.definitions
+        if definitions.has("actions", text):
+            if slug(text) in ACTIONS:
+                raise definitions.place("actions", text).error("a built-in action has this name", "rename it")
+            own = ability(definitions, text, self.sheet, place)
+            uses = definitions.entry("actions", text, AbilityEntry).uses
+            return self._counted(Action("use", ability=own), own.name, uses)
+        word, amount = _word(text, (*ACTIONS, *map(slug, definitions.names("actions"))), limits.HEALTH, place)
         if (word == "heal") != bool(amount):
-            raise (place / "opening").error(
-                f"{quoted(text)}: heal takes a number and nothing else does", 'write "heal:3"'
-            )
-    return Combatant(definitions.layer("combatants", name).name, sheet, conditions, opening)
+            raise place.error(f"{quoted(text)}: heal takes a number and nothing else does", 'write "heal:3"')
+        if word == "mount" and self.sheet.mount is None:
+            raise place.error('"mount" needs the move of a mount', "add mount = 10 or the like")
+        return Action(word, amount)
+
+    def opening(self, text: str, place: Place) -> Action:
+        action = self._action(text, place)
+        if action.ability and action.ability.when:
+            raise place.error(f"{quoted(text)} is triggered, and never taken on a turn", "list it in actions")
+        return action._replace(opens=True)
+
+    def tactic(self, given: str | ActionEntry, place: Place, number: int) -> Tactic:
+        entry = ActionEntry(given) if isinstance(given, str) else given
+        action = self._counted(self._action(entry.use, place), number, entry.uses)
+        subjects = ON_REACTION if action.ability and action.ability.when else ON_ITS_TURN
+        return Tactic(action, condition(entry.if_, subjects, _NUMBERS, place / number / "if"))
 
 
 def _word(text: str, known: tuple[str, ...], most: int, place: Place) -> tuple[str, int]:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from msgspec import structs
@@ -12,16 +12,19 @@ from probcalc.call import Call
 from probcalc.errors import InputError
 from probcalc.files.definitions import Definitions
 from probcalc.model.setup import FOES, HEROES, Fighter, FightSetup, mask, within
-from probcalc.model.steps import TARGET, Certain, Chance, Choose
+from probcalc.model.steps import Certain, Chance
 from probcalc.probability.weights import Weights
 from probcalc.results import Setting
 from probcalc.systems import sides
 from probcalc.systems.interface import PreparedFight
-from probcalc.systems.wild_d6.attack import SHAKEN, choices, remarks
-from probcalc.systems.wild_d6.combatant import Combatant, Status, combatant
-from probcalc.systems.wild_d6.roll import Roll, roll_of
-from probcalc.systems.wild_d6.schema import Ambush, Rules
-from probcalc.systems.wild_d6.turn import BOTTOM, TOP, Begin, Terms, listed
+from probcalc.systems.tactics import LineUp
+from probcalc.systems.wild_d6.attack import choices, remarks
+from probcalc.systems.wild_d6.blow import Terms
+from probcalc.systems.wild_d6.combatant import Combatant, Part, combatant
+from probcalc.systems.wild_d6.roll import Fails, complications, roll_of
+from probcalc.systems.wild_d6.schema import Battle, Rules, Sheet
+from probcalc.systems.wild_d6.status import SHAKEN
+from probcalc.systems.wild_d6.turn import BOTTOM, TOP, first_step, listed
 
 _TOP_ON = 5
 _BANDS = {TOP: 1, BOTTOM: -1}  # as initiative; the foes have 0
@@ -36,64 +39,92 @@ class HeroInitiative:
         return _BANDS[TOP if int(random.random() * 6) + 1 >= _TOP_ON else BOTTOM]
 
 
-@dataclass(frozen=True)
-class Surprise:
-    """Whether a roll to notice an ambush fails."""
-
-    dice: Roll
-    need: int
-
-    @cached_property
-    def outcomes(self) -> Weights[bool]:
-        return self.dice.results(self.need).map(lambda result: result.successes < self.need).reduced()
-
-    def roll(self, random: Random) -> bool:
-        return self.dice.roll(random).successes < self.need
-
-
 def prepare(definitions: Definitions, members: Sequence[sides.Member], deaths: bool, call: Call) -> PreparedFight:
     if deaths:
         raise InputError("--deaths has no meaning in wild-d6, which has no rule for death", "leave it out")
-    rules, setting = definitions.table("rules", Rules), definitions.table("fight", Ambush)
-    party = [sides.interned(combatant(definitions, member.entry), call) for member in members]
+    rules, battle = definitions.table("rules", Rules), definitions.table("fight", Battle)
+    kinds = {entry: combatant(definitions, entry) for entry in dict.fromkeys(member.entry for member in members)}
+    line_up = LineUp(members, [kinds[member.entry] for member in members])
+    parts = (_part(rules, battle, line_up, number) for number in range(len(members)))
+    party = [sides.interned(replace(kinds[m.entry], part=part), call) for m, part in zip(members, parts, strict=True)]
     for member, who in zip(members, party, strict=True):
-        if who.opens_with("hold") and (member.side == FOES or setting.initiative != "roll"):
-            place = definitions.place("combatants", member.entry) / "opening"
-            raise place.error('only a hero can "hold", and only with initiative = "roll"', "use another opening")
+        if who.can("hold") and (member.side == FOES or battle.initiative != "roll"):
+            key = "opening" if any(action.name == "hold" for action in who.opening) else "actions"
+            place = definitions.place("combatants", member.entry) / key
+            raise place.error('only a hero can "hold", and only with initiative = "roll"', "use another action")
     targets = sides.targets(definitions, members, rules.target, [who.sheet.target for who in party])
-    ambushers = [who for member, who in zip(members, party, strict=True) if member.side != setting.surprised]
+    ambushers = [who for member, who in zip(members, party, strict=True) if member.side != battle.surprised]
     need = max(who.sheet.stealth for who in ambushers) or rules.surprise_need
     ends = [int(last) for who in party for last in who.conditions.values() if last < math.inf]
-    last_timed = max([int(setting.surprised != "none"), *ends, *(len(who.opening) for who in party)])
-    terms = Terms(structs.replace(rules, target=""), timed=last_timed > 0)
+    last_timed = max([int(battle.surprised != "none"), *ends, *(len(who.opening) for who in party)])
+    covers = [_covered_by(number, members, party) for number in range(len(party))]
+    reacts = battle.distance is not None or any(who.triggered for who in party)
+    terms = Terms(
+        rules=structs.replace(rules, target=""),
+        timed=last_timed > 0,
+        apart=battle.distance is not None,
+        inflicts=any(ability.condition for who in party for ability in who.abilities()),
+        readies=any(who.can("ready") for who in party),
+        shelters=reacts and (any(covers) or any(who.part.faces_ranks for who in party)),
+    )
+    wounds_read = line_up.wounds_read()
+    for number, who in enumerate(party):
+        if any(ability.heals and ability.targets > 1 for ability in who.abilities()):
+            wounds_read |= line_up.side(number)
 
     def fighter(number: int) -> Fighter:
         member, who = members[number], party[number]
         # A hero who may hold has a slot in both bands, and its status says which is live.
-        holds = who.opens_with("hold")
-        begins = {band: Begin(terms, band) for band in (_BANDS if holds else [""])}
+        holds = who.can("hold")
+        start = who.start._replace(position=(battle.distance or 0) * (member.side == FOES))
         surprise: Chance[bool] = Certain(False)
-        if member.side == setting.surprised:
-            shaken = Status(who).has(1, *SHAKEN)
-            surprise = Surprise(roll_of(rules, who.sheet.wit + who.sheet.notice, disadvantage=shaken), need)
+        if member.side == battle.surprised and who.sheet.arrives == 1:
+            surprise = Fails(roll_of(rules, who.sheet.wit + who.sheet.notice, disadvantage=start.has(1, *SHAKEN)), need)
         return Fighter(
             name=member.name,
             side=member.side,
-            limit=who.sheet.health,
-            turns={band: Choose(TARGET, begin, if_nobody=begin) for band, begin in begins.items()},
-            first_status=lambda score, surprised: Status(who, top=holds and score == _BANDS[TOP], surprised=surprised),
-            initiative=_initiative(member.side, setting.initiative),
+            limit=who.limit,
+            wound_bands=tuple(range(who.limit)) if wounds_read >> number & 1 else (),
+            turns={band: first_step(terms, who, band) for band in (_BANDS if holds else [""])},
+            first_status=lambda score, surprised: start._replace(
+                top=holds and score == _BANDS[TOP], surprised=surprised
+            ),
+            initiative=_initiative(member.side, battle.initiative),
             fixed_slots=_BANDS if holds else {},
             surprise=surprise,
-            covered_by=_covered_by(number, members, party),
+            arrives=who.sheet.arrives,
+            covered_by=covers[number],
+            screened_by=line_up.screen(number),
+            may_flee=who.flees is not None,
         )
 
-    fighters = tuple(map(fighter, range(len(party))))
-    setup = FightSetup(fighters=fighters, policy=listed, targeting=targets.targeting, last_timed_round=last_timed)
-    assumptions: dict[str, Setting] = {"initiative": setting.initiative, **targets.assumptions, **choices(rules, party)}
-    if setting.surprised != "none":
-        assumptions |= {"surprised": setting.surprised, "surprise_need": need, "unaware": rules.unaware}
-    return PreparedFight(setup, assumptions, tuple(dict.fromkeys([*targets.notes, *_remarks(rules, setup, party)])))
+    helps = any(tactic.action.name == "help" for who in party for tactic in who.tactics)
+    setup = FightSetup(
+        fighters=tuple(map(fighter, range(len(party)))),
+        policy=listed,
+        targeting=targets.targeting,
+        last_timed_round=max(last_timed, line_up.last_timed_round()),
+        counts_heads=helps or terms.shelters or line_up.counts_heads(),
+    )
+    assumptions: dict[str, Setting] = {"initiative": battle.initiative, **targets.assumptions, **choices(rules, party)}
+    if battle.surprised != "none":
+        assumptions |= {"surprised": battle.surprised, "surprise_need": need, "unaware": rules.unaware}
+    if battle.distance is not None:
+        assumptions["distance"] = battle.distance
+        if any(who.sheet.keeps_away for who in party):
+            assumptions["room"] = battle.room
+    notes = [*targets.notes, *_remarks(rules, setup, party), *line_up.remarks()]
+    notes += [remark for who in party for remark in _unused(who, rules, terms.apart)]
+    return PreparedFight(setup, assumptions, tuple(dict.fromkeys(notes)))
+
+
+def _part(rules: Rules, battle: Battle, line_up: LineUp, number: int) -> Part:
+    part = Part(faces_ranks=line_up.faces_ranks(number))
+    if battle.distance is None:
+        return part._replace(seat=(number + 1) * (rules.flanking == "auto"))
+    if line_up.members[number].side == HEROES:
+        return part._replace(rear=-battle.room, backward=-1)
+    return part._replace(rear=battle.distance + battle.room, backward=1)
 
 
 def _initiative(side: str, first: str) -> Chance[int]:
@@ -125,3 +156,27 @@ def _remarks(rules: Rules, setup: FightSetup, party: Sequence[Combatant]) -> Ite
             if len(walls) < 2 or not own.bulwark:
                 for enemy in dict.fromkeys(party[enemy] for enemy in within(setup.enemies(who))):
                     yield from remarks(rules, enemy, own, setup.steady_round)
+
+
+def _unused(who: Combatant, rules: Rules, apart: bool) -> Iterator[str]:
+    sheet, actions = who.sheet, [tactic.action for tactic in who.tactics]
+    own_list = sheet.actions != Sheet(health=1).actions
+    if not any(action.name == "attack" or (action.ability and not action.ability.heals) for action in actions):
+        yield f"{who.name} lists no attack for its own turn."
+    for (action, condition), (later, _) in pairwise(who.tactics if own_list else ()):
+        always = action.name in ("defend", "pass", "heal", "hold")
+        if (always or (action.name == "attack" and not apart)) and not condition and not action.counters:
+            if later.name != "dash":
+                yield f"{who.name} can always {action.title}, so it seldom or never uses {later.title}."
+            break
+    if not apart:
+        idle = [key for key in ("mount", "range", "keeps_away") if getattr(sheet, key)]
+        idle += [name for name in ("dash", "ready") if who.can(name) and (own_list or name == "ready")]
+        for name in idle:
+            yield f"{who.name}'s {name} does nothing without a distance under [fight]."
+    elif sheet.attack in ("melee", "shield-bash") and (sheet.range or (sheet.keeps_away and not who.abilities())):
+        yield f"{who.name}'s attack is melee, so its {'range' if sheet.range else 'keeps_away'} does nothing."
+    elif sheet.mount and not who.can("mount"):
+        yield f'{who.name} never mounts, as "mount" is in neither its opening nor its actions.'
+    if sheet.repair and "jam" not in dict(complications(rules)):
+        yield f'{who.name}\'s repair does nothing without rules.complication = "jam" or the like.'

@@ -6,14 +6,18 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
 
+from msgspec import structs
+
 from probcalc import limits
 from probcalc.dice.pool import Pool
+from probcalc.errors import InputError
+from probcalc.files.spelling import slug
 from probcalc.probability.distribution import Distribution, edge, finite, listed
 from probcalc.probability.geometric import Geometric
 from probcalc.probability.weights import Weights
 from probcalc.results import Setting
 from probcalc.systems.wild_d6 import wild_die
-from probcalc.systems.wild_d6.schema import Rules
+from probcalc.systems.wild_d6.schema import Complications, Rules
 from probcalc.systems.wild_d6.wild_die import EXPLODED, PLAIN, SIDES, Result, WildFace, d6
 
 AGAIN = Fraction(1, SIDES)
@@ -46,6 +50,28 @@ class Roll:
     def roll(self, random: Random) -> Result:
         first = self._once(random)
         return (max if self.keep > 0 else min)(first, self._once(random)) if self.keep else first
+
+    def told(self, random: Random) -> tuple[Result, str]:
+        """A roll, and the faces that it showed."""
+        faces: list[int] = []
+
+        class Watched(Random):
+            def random(self) -> float:
+                draw = random.random()
+                faces.append(int(draw * SIDES) + 1)
+                return draw
+
+        result, shown = self.roll(Watched()), []
+        while faces:
+            plain = self.dice - self.wild_die
+            end = plain + self.wild_die
+            while self.wild_die and faces[end - 1] == SIDES:
+                end += 1
+            wild = [f"wild {'+'.join(map(str, faces[plain:end]))}"] * self.wild_die
+            shown.append(" ".join([*map(str, faces[:plain]), *wild]))
+            del faces[:end]
+        count = f"{result.successes} success{'es' * (result.successes != 1)}"
+        return result, f"{self.dice}d6 on {self.success_on}+ shows {', and '.join(shown)}: {count}"
 
     def _once(self, random: Random) -> Result:
         sides = _sides(self.faces)
@@ -104,6 +130,21 @@ class Roll:
         return Weights(counts, SIDES * others.total * further.total).reduced()
 
 
+@dataclass(frozen=True)
+class Fails:
+    """Whether a roll falls short: one to notice an ambush, or a save."""
+
+    dice: Roll
+    need: int
+
+    @cached_property
+    def outcomes(self) -> Weights[bool]:
+        return self.dice.results(self.need).map(lambda result: result.successes < self.need).reduced()
+
+    def roll(self, random: Random) -> bool:
+        return self.dice.roll(random).successes < self.need
+
+
 @lru_cache
 def _sides(faces: tuple[WildFace, ...]) -> list[WildFace]:
     return [face for face in faces for _ in range(face.sides)]
@@ -137,4 +178,17 @@ def roll_of(rules: Rules, dice: int, advantage: bool = False, disadvantage: bool
 
 def choices(rules: Rules, *more: str) -> dict[str, Setting]:
     """The settings that any roll uses, and these."""
-    return {name: getattr(rules, name) for name in ("success_on", "wild_die", "implode", "advantage", *more)}
+    found = {name: getattr(rules, name) for name in ("success_on", "wild_die", "implode", "advantage", *more)}
+    if isinstance(found.get("complication"), Complications):
+        found["complication"] = ", ".join(f"{name} {weight}" for name, weight in complications(rules))
+    return found
+
+
+def complications(rules: Rules) -> tuple[tuple[str, int], ...]:
+    """Those that can happen, with their weights."""
+    table = Complications(1, 1, 1, 1) if rules.complication == "random" else rules.complication
+    if isinstance(table, str):
+        return ((table, 1),)
+    if not any(structs.astuple(table)):
+        raise InputError("no complication has any weight", "give some, such as { drop = 1 }", "rules.complication")
+    return tuple((slug(name), weight) for name, weight in structs.asdict(table).items() if weight)

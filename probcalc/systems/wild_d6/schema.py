@@ -7,9 +7,22 @@ from msgspec import Meta
 from probcalc import limits
 from probcalc.files.definitions import Entry, Schema
 from probcalc.files.schema import Health, Positive, Rating, Signed, Table
-from probcalc.systems.sides import Sides
+from probcalc.systems.sides import Ambush, Party
+from probcalc.systems.tactics import FighterSheet, TacticEntry
 
 AttackKind = Literal["melee", "ranged", "shield-bash", "spell"]
+ConditionName = Literal["prone", "restrained", "blinded", "stunned", "frightened", "exhausted"]
+Dice = Annotated[int, Meta(ge=1, le=limits.DICE)]
+
+
+class Complications(Table, frozen=True):
+    """Their weights."""
+
+    drop: Rating = 0
+    jam: Rating = 0
+    prone: Rating = 0
+    hit_ally: Rating = 0
+    none: Rating = 0
 
 
 class Rules(Table, frozen=True):
@@ -19,19 +32,47 @@ class Rules(Table, frozen=True):
     implode: Literal["cancel", "none"] = "cancel"
     advantage: Literal["target", "die", "twice"] = "target"
     armour: Literal["as-written", "additive", "soak"] = "as-written"
-    complication: Literal["drop", "prone", "hit-ally", "none"] = "drop"
+    complication: Literal["drop", "jam", "prone", "hit-ally", "none", "random"] | Complications = "drop"
     critical_multiplier: Positive = 2
     prone_dice: Rating = 2
     high_ground_dice: Rating = 1
     surprise_need: Positive = 3
     unaware: bool = False
+    repair: Positive = 1
+    flanking: Literal["given", "auto"] = "given"
 
 
-class Ambush(Sides, frozen=True):
-    surprised: Literal["heroes", "foes", "none"] = "none"
+class Battle(Ambush, frozen=True):
+    distance: Rating | None = None
+    room: Rating = 12
 
 
-class Sheet(Entry, frozen=True, kw_only=True):
+class Save(Table, frozen=True):
+    roll: Literal["body", "speed", "wit"]
+    need: Positive
+
+
+class AbilityEntry(Entry, frozen=True):
+    kind: Literal["spell", "melee", "ranged", "ability"] = "spell"
+    dice: Dice | None = None
+    need: Positive | None = None
+    damage: Rating | Literal["successes"] | None = None
+    heals: Health | Literal["successes"] | None = None
+    condition: ConditionName | None = None
+    rounds: Positive | None = None
+    save: Save | None = None
+    targets: Positive = 1
+    range: Positive | None = None
+    uses: Positive | None = None
+    minor: bool = False
+    when: Literal["hit", "missed"] | None = None
+
+
+class ActionEntry(TacticEntry, frozen=True):
+    uses: Positive | None = None
+
+
+class Sheet(FighterSheet, frozen=True, kw_only=True):
     """A combatant as a file gives it."""
 
     health: Health
@@ -43,7 +84,7 @@ class Sheet(Entry, frozen=True, kw_only=True):
     notice: Rating = 0
     stealth: Rating = 0
     attack: AttackKind = "melee"
-    spell_dice: Annotated[int, Meta(ge=1, le=limits.DICE)] | None = None
+    spell_dice: Dice | None = None
     armour: Literal["none", "light", "medium", "heavy"] = "none"
     shield: bool = False
     bulwark: bool = False
@@ -54,7 +95,14 @@ class Sheet(Entry, frozen=True, kw_only=True):
     defence_bonus: Signed = 0
     conditions: tuple[str, ...] = ()
     opening: tuple[str, ...] = ()
-    target: str | None = None
+    actions: tuple[str | ActionEntry, ...] = ("attack", "dash")
+    move: Rating = 6
+    mount: Positive | None = None
+    range: Positive | None = None
+    keeps_away: bool = False
+    repair: Positive | None = None
 
 
-SCHEMA = Schema(tables={"rules": Rules, "fight": Ambush}, sections={"combatants": Sheet})
+SCHEMA = Schema(
+    tables={"rules": Rules, "fight": Battle}, sections={"combatants": Sheet, "parties": Party, "actions": AbilityEntry}
+)

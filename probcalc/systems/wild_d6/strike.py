@@ -1,16 +1,18 @@
-"""`attack`: one attack, with the conditions of the first round."""
+"""`attack`: one attack or ability, with the conditions of the first round."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from operator import attrgetter
 from random import Random
 
 from probcalc.files.definitions import Definitions
+from probcalc.probability.distribution import finite
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.series import Point
 from probcalc.probability.weights import Weights
 from probcalc.results import Attack
-from probcalc.systems.wild_d6.attack import Outcome, attack, choices, remarks
-from probcalc.systems.wild_d6.combatant import Status, combatant
+from probcalc.systems.wild_d6.attack import AttackRoll, Outcome, attack, choices, failed_save, remarks
+from probcalc.systems.wild_d6.combatant import combatant
 from probcalc.systems.wild_d6.schema import Rules
 
 
@@ -22,34 +24,61 @@ class FirstAttack:
     def __init__(self, definitions: Definitions, attacker: str, target: str, action: str | None) -> None:
         self.rules = definitions.table("rules", Rules)
         self.attacker, self.target = combatant(definitions, attacker, action), combatant(definitions, target)
-        if Status(self.attacker).has(1, "stunned"):
+        if self.attacker.start.has(1, "stunned"):
             place = definitions.place("combatants", attacker) / "conditions"
             raise place.error('it is "stunned", so it cannot attack', "remove that condition")
         if self.target.sheet.cover == "full":
             place = definitions.place("combatants", target) / "cover"
             raise place.error('it has "full" cover, so it cannot be targeted', 'use "partial" or "none"')
-        self.attack = attack(self.rules, Status(self.attacker), Status(self.target), 1)
+        named = action is not None and definitions.has("actions", action)
+        self.ability = self.attacker.abilities()[0] if named else self.attacker.attack
+        self.attack = attack(self.rules, self.ability, self.attacker.start, self.target.start, 1)
+
+    def _outcomes(self, most: int) -> Weights[Outcome]:
+        made = self.attack
+        if isinstance(made, AttackRoll):
+            return made.capped(most)
+        return made.outcomes.map(lambda outcome: outcome._replace(damage=min(outcome.damage, most)))
+
+    def _effects(self, hit: Fraction) -> dict[str, Fraction]:
+        ability, name = self.ability, self.target.name
+        if ability.heals:
+            healing = self._outcomes(self.target.limit).map(attrgetter("damage")).chances()
+            return {f"{name}: heals {amount}": healing[amount] for amount in sorted(healing) if amount}
+        if ability.condition is None:
+            return {}
+        save = failed_save(self.rules, ability, self.target.start, 1)
+        words = f"{name}: {ability.condition} for {ability.rounds} round{'s' * (ability.rounds > 1)}"
+        return {words: hit * (save.outcomes.chance(bool) if save else 1)}
 
     def answer(self) -> Attack:
-        made = self.attack
-        outcomes = made.capped(1)
+        made, ability, outcomes = self.attack, self.ability, self._outcomes(1)
+        hit, harms = outcomes.chance(attrgetter("hit")), not ability.heals
+        if isinstance(made, AttackRoll):
+            pool, words = made.dice.named, f"{made.dice.words}; it needs {made.need}"
+            damage = made.dice.distribution(lambda result: made.resolve(result).damage, made.need + made.soak)
+        else:
+            pool, words, damage = {}, "no roll", finite(made.outcomes.map(attrgetter("damage")), 0)
+        notes = list(remarks(self.rules, self.attacker, self.target, 1)) if harms else []
+        notes += [f"These are the odds for each of its {ability.targets} targets."] * (ability.targets > 1)
         return Attack(
             system="wild-d6",
             assumptions=FrozenMap(choices(self.rules, [self.attacker])),
-            notes=tuple(remarks(self.rules, self.attacker, self.target, 1)),
+            notes=tuple(notes),
             attacker=self.attacker.name,
             target=self.target.name,
-            action=self.attacker.sheet.attack,
-            pool=FrozenMap(made.dice.named),
-            words=f"{made.dice.words}; it needs {made.need}",
-            hit=outcomes.chance(attrgetter("hit")),
-            critical=outcomes.chance(attrgetter("critical")),
-            complication=outcomes.chance(attrgetter("complication")),
-            damage=made.dice.distribution(lambda result: made.resolve(result).damage, made.need + made.soak),
+            action=ability.name,
+            pool=FrozenMap(pool),
+            words=words,
+            hit=hit,
+            critical=outcomes.chance(attrgetter("critical")) if harms else None,
+            complication=outcomes.chance(attrgetter("complication")) if harms else None,
+            damage=damage if harms else None,
+            effects=FrozenMap(self._effects(hit)) or None,
         )
 
     def joint(self, most: int) -> Weights[Point]:
-        return self.attack.capped(most).map(lambda outcome: tuple(_logged(outcome).values()))
+        return self._outcomes(most).map(lambda outcome: tuple(_logged(outcome).values()))
 
     def roll(self, random: Random) -> Mapping[str, int]:
         return _logged(self.attack.roll(random))

@@ -15,7 +15,7 @@ from probcalc.systems.wild_d6 import wild_die
 from probcalc.systems.wild_d6.check import BarePool
 from probcalc.systems.wild_d6.combatant import combatant
 from probcalc.systems.wild_d6.roll import Roll
-from probcalc.systems.wild_d6.schema import Ambush, Rules
+from probcalc.systems.wild_d6.schema import Battle, Rules
 from probcalc.systems.wild_d6.wild_die import SIDES
 
 _RULES = {
@@ -129,5 +129,5 @@ def rules_suspected(definitions: Definitions, names: Sequence[str], fight: bool)
         yield from off_by_one(
             "health", health, ("falling comes a point early", "falling takes more damage than health")
         )
-        if definitions.table("fight", Ambush).surprised != "none":
+        if definitions.table("fight", Battle).surprised != "none":
             yield SuspectRule("surprised", "surprise is left out", {"fight.surprised": "none"})

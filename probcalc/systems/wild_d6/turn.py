@@ -1,45 +1,70 @@
-"""A turn as steps: whether it is lost, the action, and the attack with its complication."""
+"""A turn as steps: morale, whether the turn is lost, its minor actions and its action."""
 
 from collections.abc import Hashable, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from probcalc.model.steps import (
     ACTOR,
     ALLY,
     END,
+    FLEE,
+    FRONT,
+    OTHER,
+    OWN_SIDE,
     TARGET,
+    Among,
     Apply,
-    Become,
     Change,
     Choose,
     Decide,
     Forced,
-    Roll,
+    Pick,
     Step,
-    Update,
     View,
+    choose,
+    release,
 )
-from probcalc.systems.wild_d6.attack import Outcome, attack
-from probcalc.systems.wild_d6.combatant import Action, Status
-from probcalc.systems.wild_d6.schema import Rules
+from probcalc.systems.conditions import Cast, met
+from probcalc.systems.wild_d6.abilities import Ability
+from probcalc.systems.wild_d6.blow import Aim, Blow, Terms, becomes, healed, in_reach, whole, with_ally
+from probcalc.systems.wild_d6.combatant import Action, Combatant
+from probcalc.systems.wild_d6.moving import Move
+from probcalc.systems.wild_d6.status import Helped, Status, TurnEnds
 
 TOP, BOTTOM = "top", "bottom"
-ATTACK = Action("attack")
+ATTACK, PASS = Action("attack"), Action("pass")
+_CLOSE = Action("close")  # what one does who can take no action
+_TURN_ENDS = Apply((Change(ACTOR, update=TurnEnds()),))
 
 
-class Terms(NamedTuple):
-    """What every turn of a fight goes by."""
-
-    rules: Rules
-    timed: bool  # whether anything in it depends on the round
-
-
-def _whole(status: Status) -> Status:
-    return status
+def first_step(terms: Terms, who: Combatant, band: str) -> Step:
+    step = _with_ally(who, Begin(terms, band))
+    if who.part.faces_ranks:
+        step = choose(FRONT, step, Pick.TARGETING, Among.MELEE_TARGETS)
+    return choose(TARGET, step, Pick.TARGETING, Among.TARGETS)
 
 
-def _becomes(own: Status, wounds: int = 0) -> Change:
-    return Change(ACTOR, wounds, Become(own))
+def _with_ally(who: Combatant, then: Step) -> Step:
+    heals = any(own.heals for own in who.abilities()) or any(tactic.action.heals for tactic in who.tactics)
+    return with_ally(ACTOR, then) if heals or any(c.speaks_of("ally") for _, c in who.conditions_used()) else then
+
+
+class Turn(Struct, frozen=True):
+    """How far a turn has got."""
+
+    terms: Terms
+    round: int
+    band: str
+    move: int  # as the turn began
+    left: int  # of that
+    minors: tuple[str, ...] = ()  # those that it has taken
+
+    @property
+    def end(self) -> Step:
+        return _TURN_ENDS if self.terms.inflicts else END
 
 
 class Begin(Forced, frozen=True):
@@ -47,77 +72,239 @@ class Begin(Forced, frozen=True):
     band: str
 
     def follow(self, view: View[Status]) -> Step:
-        own, rules = view.see(ACTOR, _whole), self.terms.rules
-        round = view.round() if self.terms.timed else 1
+        own, terms = view.see(ACTOR, whole), self.terms
+        round = view.round(int) if terms.timed else 1
+        move = own.move(round) * terms.apart
+        turn = Turn(terms, round, self.band, move, move)
         if own.waiting:
-            return Aim(rules, own._replace(waiting=False), round)
+            choice = ChooseAction(turn, own._replace(waiting=False))
+            if own.is_lost(round):
+                return _lost(turn, choice.own)
+            return choice.take(view, ATTACK if choice.allows(view, ATTACK) else _CLOSE)
         if self.band and self.band != (TOP if own.top or own.moved else BOTTOM):
             # After an early turn at the top, `moved` stays set until its usual slot has gone by.
-            return Apply((_becomes(own._replace(moved=False)),))
-        lost = own.dropped or (own.surprised and round == 1) or own.has(round, "stunned")
-        unaware = own.surprised and round == 1 and rules.unaware
-        own = own._replace(surprised=unaware, dropped=False, tripped=False, defending=False)
-        return Apply((_becomes(own),)) if lost else ChooseAction(rules, own, round, self.band)
+            return Apply((becomes(own._replace(moved=False)),))
+        if own.combatant.flees and own.combatant.flees.holds(view, Cast(target=TARGET)):
+            return FLEE
+        lost, unaware = own.is_lost(round), own.surprised and round == 1 and terms.rules.unaware
+        own = own._replace(surprised=unaware, tripped=False, defending=False, readied=False, reacted=False)
+        return _lost(turn, own) if lost else ChooseAction(turn, own)
+
+
+def _lost(turn: Turn, own: Status) -> Step:
+    return Apply((becomes(own._replace(dropped=max(0, own.dropped - 1))),), turn.end, "{0} loses its action")
+
+
+class GoesOn(Forced, frozen=True):
+    """After a minor action."""
+
+    turn: Turn
+    roles: tuple[int, ...] | None = (TARGET, FRONT)  # the targets still to be checked, or None once all is ready
+
+    def follow(self, view: View[Status]) -> Step:
+        own = view.see(ACTOR, whole)
+        if self.roles is None:
+            lost = own._replace(surprised=False).is_lost(self.turn.round)
+            return _lost(self.turn, own) if lost else ChooseAction(self.turn, own)
+        if not self.roles:
+            return _with_ally(own.combatant, GoesOn(self.turn, None))
+        role, onward = self.roles[0], GoesOn(self.turn, self.roles[1:])
+        if (role == FRONT and not own.combatant.part.faces_ranks) or view.stands(role):
+            return onward
+        return choose(role, onward, Pick.TARGETING, Among.MELEE_TARGETS if role == FRONT else Among.TARGETS)
 
 
 class ChooseAction(Decide, frozen=True):
     kind: ClassVar[str] = "action"
-    rules: Rules
+    turn: Turn
     own: Status
-    round: int
-    band: str
 
     def options(self, view: View[Status]) -> Sequence[Action]:
-        """What anyone can do, and whatever its opening has for this round."""
-        anyone = [ATTACK, Action("defend"), Action("help"), Action("pass")]
-        return list(dict.fromkeys([*anyone, self.own.combatant.opens(self.round) or ATTACK]))
+        """What anyone can do, and whatever is in its list, or in its opening for this round."""
+        who = self.own.combatant
+        known = [ATTACK, Action("defend"), Action("help"), PASS, *(tactic.action for tactic in who.tactics)]
+        known += filter(None, [who.opens(self.turn.round)])
+        return [action for action in dict.fromkeys(known) if self.allows(view, action)]
+
+    def _ability(self, action: Action) -> Ability:
+        return action.ability or self.own.combatant.attack
+
+    def target(self, action: Action) -> int:
+        """The role of the enemy whom it has in mind."""
+        return FRONT if self._ability(action).kind == "melee" and self.own.combatant.part.faces_ranks else TARGET
+
+    def _aim(self, view: View[Status], action: Action) -> int | None:
+        """The role of the one whom it acts on."""
+        if action.heals or self._ability(action).heals:
+            return ALLY if not (action.opens and action.heals) and view.stands(ALLY) else ACTOR
+        return self.target(action) if view.stands(self.target(action)) else None
+
+    def _gap(self, view: View[Status], action: Action) -> int:
+        """The squares, with their sign, that would bring it in reach."""
+        reach = self._ability(action).reach
+        if not self.turn.terms.apart or reach is None or (role := self._aim(view, action)) is None:
+            return 0
+        here = self.own.position
+        apart = view.see(role, lambda status: status.position - here)
+        return max(0, apart - reach) + min(0, apart + reach)
+
+    def _squares(self, dashing: bool = False) -> int:
+        """How far it can go, once it is on its feet."""
+        turn = self.turn
+        return max(0, turn.left + turn.move * dashing - turn.move // 2 * self.own.has(turn.round, "prone"))
+
+    def allows(self, view: View[Status], action: Action) -> bool:
+        own, turn = self.own, self.turn
+        if not own.has_uses(action.counters) or action.title in turn.minors:
+            return False
+        can_pay = turn.move > 0 and turn.left >= turn.move // 2
+        match action.name:
+            case "attack" | "use":
+                return self._aim(view, action) is not None and abs(self._gap(view, action)) <= self._squares()
+            case "dash":
+                return self._squares(dashing=True) > 0 and self._gap(view, action) != 0
+            case "ready":
+                return self._gap(view, action) != 0
+            case "help":
+                return action.opens or view.count(OWN_SIDE, lambda allies: allies > 1)
+            case "stand":
+                return own.has(turn.round, "prone") and (can_pay or not turn.terms.apart)
+            case "mount":
+                return can_pay and not own.mounted and not own.has(turn.round, "prone")
+        return True
 
     def take(self, view: View[Status], action: Action) -> Step:
-        own = self.own
+        turn, own = self.turn, self.own.using(action.counters)
+        says = f"{{0}} {_DOES.get(action.name)}"
         match action.name:
-            case "attack" | "stand":
-                return Aim(self.rules, own._replace(stood=own.stood or action.name == "stand"), self.round)
+            case "attack" | "use":
+                return self._use(view, action, own)
+            case "stand" | "mount":
+                own = own.standing_up() if action.name == "stand" else own._replace(mounted=True)
+                onward = replace(turn, left=turn.left - turn.move // 2, minors=(*turn.minors, action.title))
+                return Apply((becomes(own),), ChooseAction(onward, own), says)
+            case "dash" | "close":
+                squares, gap = self._squares(action.name == "dash"), self._gap(view, action)
+                if steps := max(-squares, min(gap, squares)):
+                    return _move(turn, own, steps, turn.end, "{0} dashes" if action.name == "dash" else "{0} moves")
+            case "heal":
+                patient = self._aim(view, action) or ACTOR
+                return healed(own, ACTOR, patient, action.heals, turn.end, f"{{0}} heals {{{patient}}}")
             case "help":
-                helps = Apply((_becomes(own), Change(ALLY, update=Helped())))
-                return Choose(ALLY, helps, if_nobody=Apply((_becomes(own),)), ally=True)
+                helps = Apply((becomes(own), Change(ALLY, update=Helped())), turn.end, "{0} helps {2}")
+                alone = Apply((becomes(own),), turn.end, "{0} has nobody to help")
+                return Choose(ALLY, helps, alone, Pick.FIRST, Among.ALLIES, (ACTOR,))
+            case "hold" if turn.band == TOP:
+                return Apply((becomes(own._replace(waiting=True, moved=False)),), says=says)
             case "hold":
-                own = own._replace(waiting=True, moved=False) if self.band == TOP else own._replace(moved=True)
+                own = own._replace(moved=True)
             case "defend":
                 own = own._replace(defending=True)
-        return Apply((_becomes(own, -action.heals),))
+            case "ready":
+                own = own._replace(readied=True)
+        return Apply((becomes(own),), turn.end, says)
+
+    def _use(self, view: View[Status], action: Action, own: Status) -> Step:
+        ability, role, gap = self._ability(action), self._aim(view, action), self._gap(view, action)
+        assert role is not None
+        use = Use(self.turn, ability, own, role, self._squares())
+        if gap:
+            return use.after_moving(gap)
+        shoots = ability.kind != "melee" and not ability.heals
+        return (
+            _BacksAway(use).look(Pick.FIRST)
+            if shoots and own.combatant.sheet.keeps_away and use.squares
+            else use.blow()
+        )
 
 
-class Aim(Forced, frozen=True):
-    rules: Rules
+_DOES = {
+    "defend": "defends",
+    "hold": "holds",
+    "stand": "stands up",
+    "pass": "passes",
+    "close": "passes",
+    "ready": "readies an attack",
+    "mount": "mounts",
+}
+
+
+def _move(turn: Turn, own: Status, steps: int, then: Step, says: str = "{0} moves") -> Step:
+    own = own.standing_up() if own.has(turn.round, "prone") else own
+    return Move(turn.terms, turn.round, own, own.position + steps, then, says).first_step()
+
+
+class Use(Struct, frozen=True):
+    """An attack or an ability that the actor has chosen."""
+
+    turn: Turn
+    ability: Ability
     own: Status
-    round: int
+    role: int
+    squares: int  # that it can still move
+
+    def after_moving(self, steps: int) -> Step:
+        turn, own = self.turn, self.own
+        there = (own.standing_up() if own.has(turn.round, "prone") else own)._replace(position=own.position + steps)
+        return _move(
+            turn, own, steps, replace(self, turn=replace(turn, left=self.squares - abs(steps)), own=there).blow()
+        )
+
+    def blow(self) -> Step:
+        turn, ability = self.turn, self.ability
+        last = GoesOn(replace(turn, minors=(*turn.minors, ability.name))) if ability.minor else turn.end
+        further = _Further(turn, ability, self.role, ability.targets - 1, last).look(Pick.FIRST)
+        return Aim(Blow(turn.terms, turn.round, ability, self.own, ACTOR, self.role, further, last))
+
+
+class _BacksAway(Forced, frozen=True):
+    use: Use
+
+    def look(self, pick: Pick) -> Step:
+        return Choose(OTHER, self, self.use.blow(), pick, Among.ENEMIES)
 
     def follow(self, view: View[Status]) -> Step:
-        if not view.stands(TARGET):
-            return Apply((_becomes(self.own),))
-        chance = attack(self.rules, self.own, view.see(TARGET, _whole), self.round)
-        return Attack(chance, self.rules.complication, self.own)
+        use, here, part = self.use, self.use.own.position, self.use.own.combatant.part
+        if not view.see(OTHER, lambda enemy: abs(enemy.position - here) <= 1):
+            return self.look(Pick.NEXT)
+        assert part.rear is not None
+        there, most = view.see(use.role, lambda status: status.position), min(use.squares, abs(part.rear - here))
+        steps = next((n for n in range(most, 0, -1) if in_reach(use.ability, here + n * part.backward, there)), 0)
+        return release(OTHER, use.after_moving(steps * part.backward) if steps else use.blow())
 
 
-class Attack(Roll, frozen=True):
-    complication: str
-    own: Status
+class _Further(Forced, frozen=True):
+    """The targets of an ability after its first."""
 
-    def after(self, outcome: Outcome) -> Step:
-        mishap = self.complication if outcome.complication else "none"
-        own = self.own._replace(helped=False, dropped=mishap == "drop", tripped=mishap == "prone")
-        changes = _becomes(own), Change(TARGET, outcome.damage)
-        if mishap == "hit-ally" and outcome.stray:
-            return Apply(changes, Choose(ALLY, Apply((Change(ALLY, outcome.stray),)), if_nobody=END, ally=True))
-        return Apply(changes)
+    turn: Turn
+    ability: Ability
+    first: int  # that one's role
+    left: int
+    then: Step
 
+    def look(self, pick: Pick) -> Step:
+        ability = self.ability
+        among = Among.ALLIES if ability.heals else Among.MELEE_TARGETS if ability.kind == "melee" else Among.TARGETS
+        return Choose(OTHER, self, self.then, pick, among, (self.first,)) if self.left else self.then
 
-class Helped(Update, frozen=True):
-    def __call__(self, status: Status) -> Status:
-        return status._replace(helped=True)
+    def follow(self, view: View[Status]) -> Step:
+        turn, ability, own = self.turn, self.ability, view.see(ACTOR, whole)
+        reached = view.see(OTHER, lambda other: in_reach(ability, own.position, other.position))
+        if not reached or (ability.heals and not view.wounds(OTHER, bool)):
+            return self.look(Pick.NEXT)
+        onward = replace(self, left=self.left - 1).look(Pick.NEXT)
+        return Aim(
+            Blow(turn.terms, turn.round, ability, None if ability.heals else own, ACTOR, OTHER, onward, self.then)
+        )
 
 
 def listed(decision: Decide, view: View[Status]) -> Hashable:
-    """The policy of following a sheet: its opening, and after that attacks."""
+    """The policy of following a sheet: its opening, and then its list."""
     assert isinstance(decision, ChooseAction)
-    return decision.own.combatant.opens(decision.round) or ATTACK
+    who, turn = decision.own.combatant, decision.turn
+    if not turn.minors and (opening := who.opens(turn.round)) and decision.allows(view, opening):
+        return opening
+    for action, condition in who.tactics:
+        if decision.allows(view, action) and met(condition, view, Cast(target=decision.target(action))):
+            return action
+    return _CLOSE

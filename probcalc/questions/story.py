@@ -1,0 +1,62 @@
+"""One fight, told turn by turn, to check that a file says what was meant."""
+
+from dataclasses import dataclass
+from random import SystemRandom
+
+from probcalc.call import Call
+from probcalc.files.definitions import Source
+from probcalc.files.settings import Settings
+from probcalc.model.states import StateSpace
+from probcalc.model.tables import Tables
+from probcalc.probability.frozen import FrozenMap
+from probcalc.questions.fight import FightQuestion, sides_or_file
+from probcalc.questions.loading import Files, load
+from probcalc.questions.simulate import seeded
+from probcalc.results import Answer
+from probcalc.solve.story import Teller
+from probcalc.systems.sides import Names
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Story(Answer):
+    """`lines` are for people to read. `winner` is as in a log, or None if the fight outlasted the limit on rounds."""
+
+    seed: int
+    winner: str | None
+    rounds: int
+    lines: tuple[str, ...]
+
+
+def story(
+    heroes: Names | Source | None = None,
+    foes: Names | None = None,
+    *,
+    seed: int | None = None,
+    until: str | None = None,
+    system: str | None = None,
+    file: Files = None,
+    set: Settings | None = None,
+    encoding: str | None = None,
+    call: Call | None = None,
+) -> Story:
+    """The fight that is the first row of `simulate` with the same seed. With no seed, it picks one.
+
+    >>> story("soldier", "orc", seed=1).lines[0]
+    'Order: soldier, orc'
+    """
+    call = call or Call()
+    named, foes, files = sides_or_file(heroes, foes, file)
+    question = FightQuestion(load(files, system, set, encoding), named, foes, until=until)
+    prepared = question.prepare(call)
+    seed = SystemRandom().randrange(10**6) if seed is None else seed
+    teller = Teller(StateSpace(prepared.setup, Tables.of(prepared.setup.policy, call)), seeded(seed))
+    played = teller.play()
+    return Story(
+        system=question.definitions.system,
+        assumptions=FrozenMap(prepared.assumptions),
+        notes=(*question.definitions.notes, *prepared.notes),
+        seed=seed,
+        winner=played.ending,
+        rounds=played.rounds,
+        lines=tuple(teller.lines),
+    )

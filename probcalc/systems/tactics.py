@@ -1,0 +1,105 @@
+"""The keys that both games' sheets share, and what their conditions make a fight keep track of."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+import msgspec
+
+from probcalc import limits
+from probcalc.files.definitions import Entry
+from probcalc.files.schema import Positive, Table
+from probcalc.model.setup import mask, within
+from probcalc.systems.conditions import COUNTS, WOUNDS, Condition, could_hold
+from probcalc.systems.sides import Member
+
+
+class TacticEntry(Table, frozen=True):
+    use: str
+    if_: str | None = msgspec.field(default=None, name="if")
+
+
+class FighterSheet(Entry, frozen=True):
+    target: str | None = None
+    arrives: Positive = 1
+    flees: str | None = None
+    rank: Literal["front", "back"] = "front"
+
+
+class Tactician(Protocol):
+    """A combatant of either game."""
+
+    @property
+    def sheet(self) -> FighterSheet: ...
+
+    @property
+    def limit(self) -> int: ...
+
+    def conditions_used(self) -> Iterator[tuple[str, Condition]]:
+        """Each, with words for where it stands."""
+
+    def values(self, number: str) -> Sequence[int]:
+        """All that one of its game's numbers can be in a fight, in order."""
+
+
+class LineUp(NamedTuple):
+    members: Sequence[Member]
+    party: Sequence[Tactician]
+
+    def side(self, who: int) -> int:
+        return mask(other for other, member in enumerate(self.members) if member.side == self.members[who].side)
+
+    def enemies(self, who: int) -> int:
+        return mask(range(len(self.members))) - self.side(who)
+
+    def screen(self, who: int) -> int:
+        """Those who keep it out of melee."""
+        front = mask(ally for ally in within(self.side(who)) if self.party[ally].sheet.rank == "front")
+        return front if self.party[who].sheet.rank == "back" else 0
+
+    def faces_ranks(self, who: int) -> bool:
+        return any(map(self.screen, within(self.enemies(who))))
+
+    def _subjects(self, who: int, name: str) -> int:
+        subject = name.partition(".")[0]
+        return 1 << who if subject == "self" else self.side(who) if subject == "ally" else self.enemies(who)
+
+    def _values(self, who: int, name: str) -> Sequence[int]:
+        if name == "round":
+            return range(self.party[who].sheet.arrives, limits.ROUNDS + 1)
+        if name in COUNTS:
+            return (
+                range(1, self.side(who).bit_count() + 1)
+                if name == "allies"
+                else range(self.enemies(who).bit_count() + 1)
+            )
+        number, found = name.partition(".")[2], set[int]()
+        for other in (self.party[other] for other in within(self._subjects(who, name))):
+            least = number == "health_left"
+            found.update(range(least, other.limit + least) if number in WOUNDS else other.values(number))
+        return sorted(found)
+
+    def _conditions(self) -> Iterator[tuple[int, str, Condition]]:
+        return ((who, *used) for who, own in enumerate(self.party) for used in own.conditions_used())
+
+    def wounds_read(self) -> int:
+        """Those whose wounds some condition asks about."""
+        found = 0
+        for who, _, condition in self._conditions():
+            for name in (name for name in condition.names if name.endswith(WOUNDS)):
+                found |= self._subjects(who, name)
+        return found
+
+    def counts_heads(self) -> bool:
+        return any(not condition.names.isdisjoint(COUNTS) for _, _, condition in self._conditions())
+
+    def last_timed_round(self) -> int:
+        others = ((who, other) for who, _, c in self._conditions() for other in c.compared_with("round"))
+        return max([0, *(n if isinstance(n, int) else self._values(who, n)[-1] for who, n in others if n != "round")])
+
+    def remarks(self) -> Iterator[str]:
+        for who, where, condition in self._conditions():
+            if not could_hold(condition.clause, lambda name, who=who: self._values(who, name)):  # type: ignore[misc]
+                yield f'{where}: "{" ".join(condition.text.split())}" can never hold in this fight.'
+        for who, member in enumerate(self.members):
+            if self.party[who].sheet.rank == "back" and not self.screen(who):
+                yield f"{member.entry} is in the back rank, but its side has no front rank to keep it out of melee."

@@ -1,0 +1,83 @@
+"""Range: where combatants stand, and the manoeuvres that bring a target in range."""
+
+from typing import NamedTuple
+
+from probcalc.systems.wfrp3.modifiers import OnTurn
+
+BANDS = {"engaged": 0, "close": 1, "medium": 2, "long": 4, "extreme": 7}  # in manoeuvres
+
+
+class Spot(NamedTuple):
+    position: int = 0
+    disengaged: bool = False
+
+    def distance(self, other: "Spot") -> int:
+        return abs(self.position - other.position) or int(self.disengaged or other.disengaged)
+
+    def toward(self, other: "Spot", steps: int) -> "Spot":
+        if steps == self.distance(other):
+            return Spot(other.position)
+        return Spot(self.position + (steps if other.position > self.position else -steps))
+
+
+class Reach(NamedTuple):
+    """What distance means to one card in one combatant's hands."""
+
+    distance: int | None  # None for a support card
+    manoeuvres: int = 0  # of its cost
+    needs_room: bool = False  # it cannot be rolled while engaged
+    reload: bool = False
+    overreach: bool = False
+
+
+class Approach(NamedTuple):
+    """A turn's manoeuvres."""
+
+    spot: Spot | None = None  # None if it stays as it is
+    engages: bool = False  # it has closed to melee
+    engaged: bool = False  # with any enemy, once it has moved
+    fatigue: int = 0
+    challenge: int = 0  # dice, for overreaching or for shooting in haste
+
+
+class Mover(NamedTuple):
+    spot: Spot
+    engaged: bool
+    rush: int
+    modifiers: OnTurn
+
+    @property
+    def free(self) -> int:
+        return max(0, 1 + self.modifiers.manoeuvres)
+
+    def to_attack(self, reach: Reach, target: Spot) -> Approach | None:
+        """None if it has too few manoeuvres."""
+        assert reach.distance is not None
+        further = [distance for distance in BANDS.values() if distance > reach.distance][: reach.overreach]
+        for challenge, distance in enumerate([reach.distance, *further]):
+            steps = max(0, self.spot.distance(target) - distance)
+            disengages = reach.needs_room and self.engaged and not steps
+            made = steps + disengages + reach.manoeuvres
+            if made <= self.free + self.rush:
+                reloads = reach.reload and made < self.free
+                found = self._moved(target, steps, made + reloads)
+                if disengages:
+                    found = found._replace(spot=self.spot._replace(disengaged=True), engaged=False)
+                return found._replace(challenge=challenge + (reach.reload and not reloads))
+        return None
+
+    def meanwhile(self, spent: int, attack: Reach | None, target: Spot | None) -> Approach | None:
+        """On a turn with no attack. It closes with what is left of its manoeuvres, for the attack to come."""
+        if spent > self.free + self.rush:
+            return None
+        if attack is None or attack.distance is None or target is None:
+            return self._moved(self.spot, 0, spent)
+        steps = min(self.free + self.rush - spent, max(0, self.spot.distance(target) - attack.distance))
+        return self._moved(target, steps, spent + steps)
+
+    def _moved(self, target: Spot, steps: int, made: int) -> Approach:
+        fatigue = max(0, made - self.free) + made * self.modifiers.manoeuvre_fatigue
+        if not steps:
+            return Approach(engaged=self.engaged, fatigue=fatigue)
+        engages = steps == self.spot.distance(target)
+        return Approach(self.spot.toward(target, steps), engages, engages, fatigue)

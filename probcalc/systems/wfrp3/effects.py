@@ -1,0 +1,224 @@
+"""The effects of cards, lines and critical wounds, read from a file and checked for sense."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, structs
+
+from probcalc import limits
+from probcalc.errors import Place, quoted
+from probcalc.files.definitions import Definitions
+from probcalc.files.spelling import slug
+from probcalc.systems.conditions import Condition, condition
+from probcalc.systems.wfrp3.distance import BANDS
+from probcalc.systems.wfrp3.modifiers import CHARACTERISTICS, Modifier
+from probcalc.systems.wfrp3.schema import Battle, ConditionEntry, EffectEntry, Modifiers, PlainEffect
+
+STORES = ("fortune_points", "power", "favour", "aggression", "cunning", "expertise")
+# What a condition can ask of a combatant, beside its wounds.
+NUMBERS = ("fatigue", "stress", *STORES, *CHARACTERISTICS, "wound_threshold", "defence", "soak")
+TIED = ("recharge", "turn")  # Effects that last so long end with their user, which therefore keeps track of them.
+_CONDITION_TURNS = 3
+_AT_ONCE = ("wounds", "fatigue", "stress", "power", "favour", "stance", "tokens", "engagement")
+_MOVEMENT = {"engagement": None, "manoeuvres": 0, "manoeuvre_fatigue": 0}
+_PER = re.compile(r"(success|stance|severity)(?:es)?|(?:([0-9]{1,3})-)?(wound)s?")
+
+
+class Per(NamedTuple):
+    """What an amount counts once for: "success", "stance", "severity", or each `step` of "wound"."""
+
+    what: str
+    step: int
+    most: int
+    bearers_most: str | None = None  # a characteristic
+
+    def times(self, count: int) -> int:
+        return min(-(-max(0, count) // self.step), self.most)
+
+
+class Effect(Struct, frozen=True, cache_hash=True):
+    key: str  # where it stands; the same key renews it
+    source: str  # its card, condition or critical wound
+    entry: PlainEffect
+    within: int | None = None
+    condition: Condition | None = None
+    unless: tuple[Condition, ...] = ()  # those of the effects before it in a `one_of`
+    per: Per | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    lasts: int | str | None = None
+
+    @property
+    def who(self) -> str:
+        return self.entry.who
+
+    def words(self, times: int = 1) -> str:
+        """What it does, in the keys of its file."""
+        entry, blank = self.entry, PlainEffect()
+        values = {key: getattr(entry, key) for key in (*_AT_ONCE, "on", "condition", *Modifiers.__struct_fields__)}
+        values = {key: value for key, value in values.items() if value != getattr(blank, key) and key != "text"}
+        if against := values.pop("against", None):
+            values |= {f"{die} against": number for die, number in structs.asdict(against).items() if number}
+        return ", ".join(_word(key, value, times) for key, value in values.items())
+
+    @property
+    def duration(self) -> str:
+        if isinstance(self.lasts, int):
+            return f"for {self.lasts} turn{'s' * (self.lasts > 1)}"
+        return {
+            "recharge": "while the card recharges",
+            "turn": "until its user's next turn",
+            "next-turn": "through its next turn",
+            "check": "for its next check",
+            "fight": "for the fight",
+        }.get(self.lasts or "", "")
+
+
+def _word(key: str, value: object, times: int) -> str:
+    name = key.replace("_", " ")
+    if value is True:
+        return name
+    if isinstance(value, int):
+        return f"{name} {value * times:+}"
+    if isinstance(value, tuple):
+        return f"on {' or '.join(value)} checks"
+    return str(value) if key in ("condition", "engagement") else f"{name} {value}"
+
+
+def per(text: str | None, most: int | str | None, place: Place) -> Per | None:
+    if text is None:
+        if most is not None:
+            raise (place / "most").error("this goes with per", 'add per = "successes" or the like, or remove it')
+        return None
+    found = _PER.fullmatch(slug(text))
+    if not found or not int(found[2] or 1):
+        cure = 'use "successes", "stance", "severity", "wounds", or a number of wounds such as "3 wounds"'
+        raise (place / "per").error(f"{quoted(text)} is not something to count", cure)
+    named = most if isinstance(most, str) else None
+    return Per(found[1] or found[3], int(found[2] or 1), most if isinstance(most, int) else limits.REPEATS, named)
+
+
+def _modifier(entry: Modifiers, place: Place) -> Modifier:
+    modifier = Modifier.of(entry)
+    for key in ("checks", "while_recharging"):
+        if getattr(entry, key) and not modifier.can_be_limited:
+            cure = "give it dice, damage, critical or check_fatigue, or remove this"
+            raise (place / key).error("there is nothing here for this to limit", cure)
+    if entry.checks == ():
+        raise (place / "checks").error("the list is empty", 'name a characteristic, "physical" or "mental"')
+    return modifier
+
+
+def condition_named(definitions: Definitions, name: str, asker: Place) -> Modifier:
+    entry = definitions.entry("conditions", name, ConditionEntry, asker)
+    return _modifier(entry, definitions.place("conditions", name))
+
+
+def at_start(definitions: Definitions, text: str, place: Place) -> Effect:
+    """One of a sheet's conditions: "blinded", or "staggered:2"."""
+    name, colon, turns = (part.strip() for part in text.partition(":"))
+    if colon and not (re.fullmatch("[0-9]{1,3}", turns) and 1 <= int(turns) <= limits.RATING):
+        problem = f"{quoted(text)} needs a number from 1 to {limits.RATING} after the colon"
+        raise place.error(problem, 'write one such as "staggered:2"')
+    modifiers = (condition_named(definitions, name, place),)
+    name = definitions.layer("conditions", name).name
+    lasts = int(turns) if colon else "fight"
+    return Effect(f"conditions.{name}", name, PlainEffect(condition=name), modifiers=modifiers, lasts=lasts)
+
+
+def effects(
+    definitions: Definitions, entries: Sequence[EffectEntry], source: str, subjects: Collection[str], place: Place
+) -> tuple[Effect, ...]:
+    """`place` is that of the list. With no range, effects that only move are left out."""
+    limits.enforce(len(entries), limits.CARD_LINES, "effects", "use fewer", place)
+    found = []
+    for number, entry in enumerate(entries):
+        earlier: list[Condition] = []
+        for option, own in _options(entry, place / number):
+            effect = _effect(definitions, option, source, subjects, own)
+            still = structs.replace(option, **_MOVEMENT)
+            if definitions.table("fight", Battle).range or _acts_at_once(still) or _lasting(still):
+                found.append(structs.replace(effect, unless=tuple(earlier)))
+            earlier += filter(None, [effect.condition])
+    return tuple(found)
+
+
+def _options(entry: EffectEntry, place: Place) -> Iterator[tuple[PlainEffect, Place]]:
+    if entry.one_of is None:
+        yield entry, place
+        return
+    place /= "one_of"
+    if not entry.one_of or entry != EffectEntry(one_of=entry.one_of, text=entry.text):
+        raise place.error("this needs a list of effects, and no other keys beside it", "move those into its effects")
+    limits.enforce(len(entry.one_of), limits.CARD_LINES, "effects", "use fewer", place)
+    for number, option in enumerate(entry.one_of):
+        if option.if_ is None and number < len(entry.one_of) - 1:
+            raise (place / number).error("this has no if, so those after it can never apply", "give it one")
+        yield option, place / number
+
+
+def _acts_at_once(entry: PlainEffect) -> bool:
+    return any(getattr(entry, key) for key in _AT_ONCE)
+
+
+def _lasting(entry: PlainEffect) -> bool:
+    return entry.condition is not None or any(Modifier.of(entry).matters)
+
+
+def _effect(
+    definitions: Definitions, entry: PlainEffect, source: str, subjects: Collection[str], place: Place
+) -> Effect:
+    _check(entry, place)
+    modifiers = [_modifier(entry, place)]
+    if entry.condition is not None:
+        modifiers.append(condition_named(definitions, entry.condition, place / "condition"))
+    return Effect(
+        key=place.path,
+        source=source,
+        entry=entry,
+        within=BANDS[entry.within] if entry.within and definitions.table("fight", Battle).range else None,
+        condition=condition(entry.if_, subjects, NUMBERS, place / "if"),
+        per=per(entry.per, entry.most, place),
+        modifiers=tuple(modifier for modifier in modifiers if any(modifier.matters)),
+        lasts=entry.lasts or (_CONDITION_TURNS if entry.condition else None),
+    )
+
+
+def _check(entry: PlainEffect, place: Place) -> None:
+    lasting = _lasting(entry)
+    for wrong, key, problem, cure in (
+        (
+            not lasting and not _acts_at_once(entry),
+            None,
+            "this effect changes nothing",
+            "give it wounds, dice or the like, or remove it",
+        ),
+        (
+            lasting and entry.lasts is None and entry.condition is None,
+            "lasts",
+            "missing, and an effect on dice, soak or the like needs it",
+            'add lasts = "turn", "recharge", "check", "fight" or a number of turns',
+        ),
+        (
+            entry.lasts is not None and not lasting,
+            "lasts",
+            "all that this effect does happens at once",
+            "remove this",
+        ),
+        (entry.on is not None and not entry.tokens, "on", "this goes with tokens", "add tokens = -1 or the like"),
+        (
+            entry.tokens and entry.on is None and entry.who != "self",
+            "on",
+            "missing, and tokens for another need it",
+            'add on = "any", "defences" or the name of a card',
+        ),
+        (
+            entry.engagement == "engage" and entry.who not in ("self", "target"),
+            "who",
+            "only the user or its target can be made to engage",
+            'use "self" or "target"',
+        ),
+        (entry.within and entry.who == "self", "within", "the user is always near itself", "remove this, or add who"),
+    ):
+        if wrong:
+            raise (place / key if key else place).error(problem, cure)

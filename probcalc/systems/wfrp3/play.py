@@ -1,0 +1,118 @@
+"""One card in play, and what it takes to roll it."""
+
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from probcalc.model.steps import ACTOR, OTHER, Choose, Forced, Pick, Step, View
+from probcalc.systems.conditions import Cast, met
+from probcalc.systems.wfrp3.attack import Referee
+from probcalc.systems.wfrp3.combatant import Combatant
+from probcalc.systems.wfrp3.criticals import Criticals
+from probcalc.systems.wfrp3.distance import Spot
+from probcalc.systems.wfrp3.hand import FREE, Held, Price
+from probcalc.systems.wfrp3.modifiers import Active
+from probcalc.systems.wfrp3.status import Status, Stores
+
+ON_CHECKS, ON_DEFENCE, ON_TURN = range(3)  # places in `Modifier.matters`
+
+
+class Terms(Struct, frozen=True, cache_hash=True):
+    """What every turn of a fight goes by."""
+
+    referee: Referee
+    apart: bool = False  # whether the fight has a range
+    criticals: Criticals | None = None
+
+
+class FollowUp(NamedTuple):
+    """A card that is still to be rolled in this turn."""
+
+    play: "Play"
+    quick: bool = False  # it is the spell of a quick cast
+
+
+class Reaction(NamedTuple):
+    """A chance to react that is still to come in this turn."""
+
+    role: int
+    triggers: tuple[str, ...]
+
+
+class Play(Struct, frozen=True, cache_hash=True):
+    terms: Terms
+    who: Combatant
+    action: int
+    stance: int
+    user: int  # its role, which is the actor's unless this is part of a reaction
+    target: int | None
+    delayed: int | None  # the card that a delay would go on, under `delay = "best"`
+    engaged: bool = False
+    challenge: int = 0  # more dice
+    rest: tuple[FollowUp | Reaction, ...] = ()
+
+    @property
+    def held(self) -> Held:
+        return self.who.held(self.action, self.stance)
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.user, self.target, opposes_actor=self.user != ACTOR)
+
+
+def combatant_in(view: View[Status], role: int) -> Combatant:
+    return view.see(role, lambda status: status.combatant)
+
+
+def spot_of(view: View[Status], role: int) -> Spot:
+    return view.see(role, lambda status: status.spot)
+
+
+def delayed(view: View[Status], role: int, terms: Terms) -> int | None:
+    if terms.referee.rules.delay != "best":
+        return None
+    return view.see(role, lambda status: status.first_ready(status.combatant.delayable))
+
+
+def may_roll(view: View[Status], who: Combatant, action: int, stance: int, cast: Cast) -> bool:
+    """Whether its uses, its weapon, its `if` and its having a target allow a card."""
+    held = who.held(action, stance)
+    if held.needs_target and cast.target is None:
+        return False
+    if who.actions[action].uses and not view.see(cast.own, lambda status: status.uses[action] > 0):
+        return False
+    if held.card.breaks_on and view.see(cast.own, lambda status: status.broken):
+        return False
+    return met(held.side.condition, view, cast)
+
+
+def short_of(view: View[Status], role: int, who: Combatant, price: Price) -> tuple[str, ...]:
+    """The stores that cannot meet a price, and "strain" if that would fell the payer."""
+    if price == FREE:
+        return ()
+
+    def short(status: Status) -> tuple[str, ...]:
+        stores = [name for name, left in zip(Stores._fields, status.stores.less(price.stores), strict=True) if left < 0]
+        return (*stores, *["strain"] * status.strain.plus(price.strain).fells(who.sheet))
+
+    felled = price.wounds and view.wounds(role, lambda wounds: wounds + price.wounds >= who.limit)
+    return ("strain",) if felled else view.see(role, short)
+
+
+def with_tied(bearer: Combatant, when: int, then: Any) -> Step:
+    """Go on to a step, with its `tied` holding the modifiers that others keep up for this bearer."""
+    keepers = bearer.part.keepers[when]
+    return Choose(OTHER, _Ask(bearer, when, then), then, Pick.FIRST, keepers) if keepers else then
+
+
+class _Ask(Forced, frozen=True):
+    bearer: Combatant
+    when: int
+    then: Any
+
+    def follow(self, view: View[Status]) -> Step:
+        part = self.bearer.part
+        given: Active = view.see(OTHER, lambda status: status.given(part.seat, self.when))
+        then = replace(self.then, tied=self.then.tied + given)
+        return Choose(OTHER, replace(self, then=then), then, Pick.NEXT, part.keepers[self.when])

@@ -1,0 +1,264 @@
+"""The steps of rolling one card, and of the follow-ups and reactions that come after it."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from random import Random
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from probcalc.model.steps import (
+    ACTOR,
+    ALLY,
+    FRONT,
+    OTHER,
+    SCREEN,
+    TARGET,
+    Among,
+    Apply,
+    Change,
+    Decide,
+    Forced,
+    Pick,
+    Roll,
+    Step,
+    View,
+    choose,
+)
+from probcalc.systems.conditions import Cast, met
+from probcalc.systems.wfrp3 import dice, modifiers
+from probcalc.systems.wfrp3.aftermath import Landed
+from probcalc.systems.wfrp3.attack import Declared, Defending
+from probcalc.systems.wfrp3.combatant import Combatant
+from probcalc.systems.wfrp3.declaring import Plan, declare
+from probcalc.systems.wfrp3.modifiers import Active, OnDefence
+from probcalc.systems.wfrp3.play import (
+    ON_CHECKS,
+    ON_DEFENCE,
+    FollowUp,
+    Play,
+    Reaction,
+    Terms,
+    combatant_in,
+    delayed,
+    may_roll,
+    short_of,
+    spot_of,
+    with_tied,
+)
+from probcalc.systems.wfrp3.resolve import CardRoll, Outcome
+from probcalc.systems.wfrp3.status import Status, TurnEnds
+
+_UNAFFECTED = OnDefence()
+
+
+def with_ally(role: int, of: int, then: Step) -> Step:
+    """Fill a role with the ally of the one whose role is `of`. It stays empty if that one is its own ally."""
+    return choose(role, then, Pick.MOST_WOUNDED, Among.ALLIES if of == ACTOR else Among.ENEMIES, of)
+
+
+def rolled(play: Play) -> Step:
+    """The first step of a card that is known to be allowed."""
+    who, step = play.who, with_tied(play.who, ON_CHECKS, Declare(play))
+    needs_ally = play.held.needs_ally or (who.spend_if is not None and who.spend_if.speaks_of("ally"))
+    return with_ally(ALLY, play.user, step) if needs_ally else step
+
+
+class Declare(Forced, frozen=True):
+    play: Play
+    tied: Active = ()
+
+    def follow(self, view: View[Status]) -> Step:
+        declared, plan = declare(view, self.play, self.tied)
+        if self.play.held.side.attacks:
+            return SpendFortune(declared, plan) if self.play.who.stores.fortune_points else Face(declared, plan)
+        return Face(declared, plan) if self.play.held.needs_target else _check(declared, plan, None)
+
+
+class SpendFortune(Decide, frozen=True):
+    kind: ClassVar[str] = "fortune"
+    declared: Declared
+    plan: Plan
+
+    def options(self, view: View[Status]) -> Sequence[int]:
+        return range(view.see(self.plan.play.user, lambda status: status.stores.fortune_points) + 1)
+
+    def take(self, view: View[Status], points: int) -> Step:
+        plan = replace(self.plan, paid=self.plan.paid._replace(fortune_points=points))
+        return Face(self.declared._replace(fortune=self.declared.fortune + points), plan)
+
+
+class Face(Forced, frozen=True):
+    """Find what bears on the target."""
+
+    declared: Declared
+    plan: Plan
+
+    def follow(self, view: View[Status]) -> Step:
+        role = self.plan.play.target
+        assert role is not None
+        target = combatant_in(view, role)
+        step: Step = Defend(self.declared, self.plan, target)
+        if any(defence.condition and defence.condition.speaks_of("ally") for defence in target.defences):
+            return with_tied(target, ON_DEFENCE, _WithAlly(step))
+        return with_tied(target, ON_DEFENCE, step)
+
+
+class _WithAlly(Forced, frozen=True):
+    defend: Step
+    tied: Active = ()
+
+    def follow(self, view: View[Status]) -> Step:
+        assert isinstance(self.defend, Defend)
+        return with_ally(OTHER, self.defend.cast.own, replace(self.defend, tied=self.tied))
+
+
+class Defend(Decide, frozen=True):
+    kind: ClassVar[str] = "defence"
+    declared: Declared
+    plan: Plan
+    target: Combatant
+    tied: Active = ()
+
+    @property
+    def cast(self) -> Cast:
+        """As the target sees things."""
+        play = self.plan.play
+        assert play.target is not None
+        return Cast(play.target, play.user, OTHER, play.user == ACTOR)
+
+    def modifiers(self, view: View[Status]) -> OnDefence:
+        if not self.target.part.affected[ON_DEFENCE]:
+            return _UNAFFECTED
+        return view.see(self.cast.own, lambda status: modifiers.on_defence(status.own(ON_DEFENCE) + self.tied))
+
+    def ready(self, view: View[Status]) -> tuple[int, ...]:
+        """The target's defences that are ready and apply, in listed order."""
+        if not self.target.defences or self.modifiers(view).no_defences:
+            return ()
+        return view.see(self.cast.own, lambda status: status.ready_defences(self.declared.card.kind))
+
+    def options(self, view: View[Status]) -> Sequence[tuple[int, ...]]:
+        ready = self.ready(view)
+        return [used for size in range(len(ready) + 1) for used in combinations(ready, size)]
+
+    def take(self, view: View[Status], defences: tuple[int, ...]) -> Step:
+        return _check(self.declared, self.plan, Defending(self.target, defences, self.modifiers(view)))
+
+
+def _check(declared: Declared, plan: Plan, defending: Defending | None) -> "Check":
+    return Check(plan.play.terms.referee.check(declared, defending), plan, defending)
+
+
+class Check(Roll, frozen=True):
+    chance: CardRoll
+    plan: Plan
+    defending: Defending | None
+
+    def after(self, roll: tuple[Outcome, int]) -> Step:
+        outcome, play = roll[0], self.plan.play
+        rest = play.rest
+        if self.defending and play.user == ACTOR and self.defending.target.reactions and play.held.side.attacks:
+            target, used, _ = self.defending
+            fits = ["hit"] if outcome.hit else ["missed", *(target.defences[i].sets_off for i in used)]
+            triggers = tuple([when for t in target.reactions if (when := target.actions[t.action].when) in fits])
+            if triggers and play.target is not None:
+                rest = (Reaction(play.target, triggers), *rest)  # type: ignore[arg-type]
+        if outcome.lines:
+            actions = [action for line, action in play.held.follow_ups if line & outcome.lines]
+            rest = (*(FollowUp(replace(play, action=n, challenge=0, rest=())) for n in actions), *rest)
+        return Landed(self.plan, self.defending, *roll, _onward(play.terms, rest) if rest else None).first_step()
+
+    def told(self, random: Random, names: Sequence[str]) -> tuple[tuple[Outcome, int], str]:
+        play, pool = self.plan.play, self.chance.pool
+        symbols = pool.roll(random)
+        outcome, delay = self.chance.played(symbols)
+        what = f"{names[play.user]} {'rolls' if play.user == ACTOR else 'reacts with'} {play.held.card.name}"
+        if self.defending and play.target is not None:
+            used = " and ".join(self.defending.target.defences[i].name for i in self.defending.defences)
+            what += f" at {names[play.target]}" + f", who uses {used}" * bool(used)
+        verdict = (("fails", "succeeds"), ("misses", "hits"))[play.held.side.attacks][outcome.hit]
+        return (outcome, delay), f"{what}. {dice.letters(pool.named)} shows {dice.shown(symbols)}: it {verdict}."
+
+
+def _onward(terms: Terms, rest: tuple[FollowUp | Reaction, ...]) -> Step:
+    if not rest:
+        return Apply((Change(ACTOR, update=TurnEnds()),))
+    if isinstance(first := rest[0], FollowUp):
+        return FollowOn(replace(first.play, rest=rest[1:]), first.quick)
+    return with_ally(ALLY, first.role, React(terms, first, rest[1:]))
+
+
+def _in_place(view: View[Status], play: Play) -> Play | None:
+    """A card that is rolled with no manoeuvres, if it can be."""
+    held = play.held
+    if not may_roll(view, play.who, play.action, play.stance, play.cast) or short_of(
+        view, play.user, play.who, held.price
+    ):
+        return None
+    if play.user != ACTOR and held.side.kind == "melee" and play.who.part.faces_ranks and view.count(SCREEN, bool):
+        return None
+    if not play.terms.apart or play.target is None:
+        return replace(play, engaged=False)
+    distance = spot_of(view, play.user).distance(spot_of(view, play.target))
+    in_range = held.reach.distance is None or distance <= held.reach.distance
+    return replace(play, engaged=not distance) if in_range else None
+
+
+class FollowOn(Forced, frozen=True):
+    play: Play
+    quick: bool
+    prepared: bool = False  # whether its target and its ally have been picked
+
+    def follow(self, view: View[Status]) -> Step:
+        play = self.play
+        skipped = _onward(play.terms, play.rest)
+        if not view.stands(play.user):
+            return skipped
+        play = replace(play, stance=view.see(play.user, lambda status: status.stance))
+        if play.target is not None and not view.stands(play.target):
+            play = replace(play, target=None)
+        if not self.prepared:
+            return self._prepare(view, play)
+        if not self.quick:
+            return rolled(allowed) if (allowed := _in_place(view, play)) else skipped
+        # The manoeuvres for a quick cast were made before channelling.
+        ready = view.see(ACTOR, lambda status: not status.tokens[play.action])
+        allowed_still = ready and may_roll(view, play.who, play.action, play.stance, play.cast)
+        return rolled(play) if allowed_still and not short_of(view, ACTOR, play.who, play.held.price) else skipped
+
+    def _prepare(self, view: View[Status], play: Play) -> Step:
+        role = FRONT if play.held.side.kind == "melee" and play.who.part.faces_ranks else TARGET
+        picks = play.user == ACTOR and (
+            play.target is None or (role == FRONT != play.target and combatant_in(view, TARGET).sheet.rank == "back")
+        )
+        if picks:
+            rest = tuple([later for later in play.rest if not (isinstance(later, Reaction) and later.role == role)])
+            play = replace(play, target=role, rest=rest)
+        step: Step = FollowOn(play, self.quick, prepared=True)
+        if play.held.needs_ally:
+            step = with_ally(ALLY, play.user, step)
+        return (
+            choose(role, step, Pick.TARGETING, Among.MELEE_TARGETS if role == FRONT else Among.TARGETS)
+            if picks
+            else step
+        )
+
+
+class React(Forced, frozen=True):
+    terms: Terms
+    reaction: Reaction
+    rest: tuple[FollowUp | Reaction, ...]
+
+    def follow(self, view: View[Status]) -> Step:
+        role, triggers = self.reaction
+        if view.stands(role) and not view.see(role, lambda status: status.surprised):
+            who, stance = combatant_in(view, role), view.see(role, lambda status: status.stance)
+            for action, condition, _ in who.reactions:
+                if who.actions[action].when in triggers and view.see(role, lambda s, n=action: not s.tokens[n]):  # type: ignore[misc]
+                    play = Play(
+                        self.terms, who, action, stance, role, ACTOR, delayed(view, role, self.terms), rest=self.rest
+                    )
+                    if met(condition, view, play.cast) and (allowed := _in_place(view, play)):
+                        return rolled(allowed)
+        return _onward(self.terms, self.rest)
