@@ -163,7 +163,11 @@ class Apply(Step, frozen=True):
     says: str = ""  # for a story, where no roll says it; {0} is the actor, and so on by role
 
 
-class Among(Enum):
+class _Kind(Enum):
+    __hash__ = object.__hash__  # An enum's own is slow, and steps are hashed very often.
+
+
+class Among(_Kind):
     """Fighters who are present, as the actor sees them."""
 
     ALLIES = "its side, itself included"
@@ -172,7 +176,7 @@ class Among(Enum):
     MELEE_TARGETS = "those of them whom no front rank screens"
 
 
-class Pick(Enum):
+class Pick(_Kind):
     TARGETING = "by the actor's own `Targeting`"
     FIRST = "the first listed"
     NEXT = "the first listed after the one who has the role now"

@@ -5,7 +5,7 @@ answers so far, until the step asks for one more. Forced steps and decisions lea
 """
 
 from collections.abc import Callable, Hashable
-from enum import Enum
+from enum import IntEnum
 from typing import Any, TypeVar
 
 from probcalc import limits
@@ -19,13 +19,11 @@ T = TypeVar("T", bound=Hashable)
 # The first status numbers are for those who are out of the fight, or are about to be for their status alone.
 DOWN, DOWN_AND_DYING, FLED = range(3)
 LAST_OUT = FLED
+_STEPS = range(limits.TURN_STEPS)
 
 
-class Source(Enum):
-    STATUS = "status"
-    WOUNDS = "wounds"
-    ROUND = "round"
-    COUNT = "count"
+class Source(IntEnum):
+    STATUS, WOUNDS, ROUND, COUNT = range(4)
 
 
 class Reading:
@@ -133,15 +131,14 @@ class Tables:
         """Go on from a fork, given the status number, wounds, round or count. One value serves a run of readings."""
         source, role = reading.source, reading.role
         seen = self.statuses[value] if source is Source.STATUS else value
-        node: Node = reading
-        for _ in range(limits.TURN_STEPS):
-            if not (isinstance(node, Reading) and node.source is source and node.role == role):
+        for _ in _STEPS:
+            answer = reading.aspect(seen)
+            node = reading.by_answer.get(answer)
+            if node is None:
+                node = reading.by_answer[answer] = self._compiled(reading.step, (*reading.answers, answer))
+            if type(node) is not Reading or node.role != role or node.source is not source:
                 return node
-            answer = node.aspect(seen)
-            onward = node.by_answer.get(answer)
-            if onward is None:
-                onward = node.by_answer[answer] = self._compiled(node.step, (*node.answers, answer))
-            node = onward
+            reading = node
         raise limits.endless_turn()
 
     def branches(self, roll: Roll) -> Weights[Node]:

@@ -116,15 +116,14 @@ class FightQuestion(Question):
             return None
         from probcalc.solve.sampled.sample import glance
 
-        found, own = {}, self.prepare(call).setup
+        own, others = self.prepare(call).setup, {}
         for rule in TARGET_RULES:
             other = replace(self, definitions=changed(self.definitions, {"rules.target": rule})).prepare(call).setup
             if other.targeting != own.targeting:
-                chance = glance(other, call.part("Trying other targets"), self.method.chosen_seed)
-                if chance is None:
-                    return None
-                found[rule] = chance
-        return FrozenMap(found) or None
+                others[rule] = other.targeting
+        part, seed = call.part("Trying other targets"), self.method.chosen_seed
+        chances = glance(own, list(others.values()), part, seed) if others else None
+        return FrozenMap(zip(others, chances, strict=True)) if chances else None
 
 
 def fight(

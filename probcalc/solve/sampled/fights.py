@@ -1,13 +1,13 @@
 """Many fights of one setup, side by side in arrays, played a round at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from probcalc.model import common
 from probcalc.model.order import TurnOrder
-from probcalc.model.setup import ENDLESS, FightSetup, Slot
+from probcalc.model.setup import ENDLESS, FightSetup, Slot, Targeting
 from probcalc.model.stalemate import Stalemates
 from probcalc.model.states import Moment, StateSpace
 from probcalc.model.steps import Chance
@@ -17,14 +17,17 @@ from probcalc.solve.sampled.program import Program
 
 # What the numbers in `Fights.endings` stand for. A fight that is still going has 0.
 RESULTS = (*common.RESULTS, ENDLESS)
+Tactics = tuple[Targeting, ...]  # by fighter
 _FAILED_SEARCHES = 4  # in a row, before giving up on finding stalemates for now
 
 
 class Fights:
     """A cell is one fighter in one fight. Each fight has a last cell for nobody, which fills an empty role."""
 
-    def __init__(self, setup: FightSetup, program: Program, seed: int, first: int, size: int) -> None:
-        """The fights have serial numbers from `first`."""
+    def __init__(
+        self, setup: FightSetup, program: Program, seed: int, first: int, size: int, tactics: Sequence[Tactics] = ()
+    ) -> None:
+        """The fights have serial numbers from `first`. They take any `tactics` in turn, in place of the setup's."""
         self.setup, self.program, self.seed, self.first, self.size = setup, program, seed, first, size
         fighters = setup.fighters
         self.nobody, self.width = len(fighters), len(fighters) + 1
@@ -42,10 +45,11 @@ class Fights:
         self.bits = np.array([1 << who for who in range(self.width)], mask)
         self.enemies = np.array([setup.enemies(who) for who in range(self.nobody)], mask)
         self.groups = np.array([setup.groups(who) for who in range(self.nobody)], mask).T.copy()
-        self.preferred = np.array([targeting.preferred for targeting in setup.targeting], mask)
+        self.tactics, targetings = len(tactics), [own for each in tactics or [setup.targeting] for own in each]
+        self.preferred = np.array([targeting.preferred for targeting in targetings], mask)
         self.picks = {
-            pick: np.array([targeting.pick == pick for targeting in setup.targeting])
-            for pick in sorted({targeting.pick for targeting in setup.targeting} - {"first"})
+            pick: np.array([targeting.pick == pick for targeting in targetings])
+            for pick in sorted({targeting.pick for targeting in targetings} - {"first"})
         }
 
         self.statuses = np.zeros(size * self.width, np.int32)

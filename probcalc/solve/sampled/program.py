@@ -11,7 +11,7 @@ import numpy as np
 
 from probcalc import limits
 from probcalc.call import Call
-from probcalc.model.steps import ACTOR, GROUPS, ROLES, Among, Apply, Choose, End, Pick, Policy, Roll, Update
+from probcalc.model.steps import GROUPS, ROLES, Among, Apply, Choose, End, Pick, Policy, Roll, Update
 from probcalc.model.tables import Node, Reading, Source, Tables
 from probcalc.probability.arrays import Ints
 from probcalc.probability.numbering import Numbering
@@ -28,21 +28,12 @@ class Choice(NamedTuple):
     skip: tuple[int, ...]
 
 
-# Of the operations that fights are waiting for, the lowest is done first: choices, which are numbered as they are
-# met, and then these. In this order, fights that took different ways through a turn meet again.
-CHOICES = 64
-OPERATIONS: list[tuple[object, ...]] = [
-    (Source.STATUS, ACTOR),
-    (Source.ROUND, ACTOR),
-    *((Source.COUNT, group) for group in GROUPS),
-    (Source.WOUNDS, ACTOR),
-    *((source, role) for role in ROLES if role != ACTOR for source in (Source.STATUS, Source.WOUNDS)),
-    (Roll,),
-    (Apply,),
-]
-_CODES = {operation: code for code, operation in enumerate(OPERATIONS, CHOICES)}
+# The operations. A reading has one for each role or group, and choices are numbered as they are met.
+READINGS = [(Source.STATUS, role) for role in ROLES] + [(Source.WOUNDS, role) for role in ROLES]
+READINGS += [(Source.COUNT, group) for group in GROUPS] + [(Source.ROUND, 0)]
+FIRST_CHOICE = len(READINGS)
 OPERATION_BITS = 7
-END = CHOICES + len(OPERATIONS)  # the whole instruction, as well as its operation
+ROLL, APPLY, END = range(125, 1 << OPERATION_BITS)  # END is a whole instruction, as well as its operation
 _GUIDE_BITS = 10
 _MOST_WOUNDS = 2 * limits.HEALTH
 
@@ -56,6 +47,7 @@ class Program:
         self.choices: Numbering[Choice] = Numbering()
         self._chooses: list[Choose] = []
         self.masks, self._onward = np.zeros(0, np.int64), Lookup(self._after_choice)
+        self._reads = np.zeros(0, np.int32)  # by choice: the largest status that what follows it tells apart
         self._rolls = self._branches = 0
         # A roll's branches lie side by side. Its row is the high bits of their thresholds, so all are in order.
         self._thresholds, self._branch = np.zeros(0, np.int64), np.zeros(0, np.int32)
@@ -76,16 +68,17 @@ class Program:
         found = self._instructions.get(node)
         if found is None:
             if isinstance(node, Reading):
-                code, row = _CODES[node.source, node.role], len(self._readings[node.source])
+                code, row = READINGS.index((node.source, node.role)), len(self._readings[node.source])
                 self._readings[node.source].append(node)
             elif isinstance(node, Choose):
                 among = node.among if isinstance(node.among, Among) else None
-                code, row = self.choices(Choice(node.role, node.pick, among, node.skip)), self._add_choice(node)
-                assert code < CHOICES
+                code = FIRST_CHOICE + self.choices(Choice(node.role, node.pick, among, node.skip))
+                row = self._add_choice(node)
+                assert code < ROLL
             elif isinstance(node, Roll):
-                code, row = _CODES[Roll,], self._add_roll(node)
+                code, row = ROLL, self._add_roll(node)
             elif isinstance(node, Apply):
-                code, row = _CODES[Apply,], self._add_apply(node)
+                code, row = APPLY, self._add_apply(node)
             else:
                 return END
             found = self._instructions[node] = row << OPERATION_BITS | code
@@ -94,17 +87,25 @@ class Program:
     def _add_choice(self, choice: Choose) -> int:
         row = len(self._chooses)
         self._chooses.append(choice)
-        self.masks = grown(self.masks, row + 1)
+        self.masks, self._reads = grown(self.masks, row + 1), grown(self._reads, row + 1)
         self.masks[row] = 0 if isinstance(choice.among, Among) else choice.among
+        onward = self.tables.node(choice.then)
+        reads = isinstance(onward, Reading) and onward.source is Source.STATUS and onward.role == choice.role
+        self._reads[row] = np.iinfo(np.int32).max if reads else 1
         return row
 
-    def _after_choice(self, row: int, found: int) -> int:
+    def _after_choice(self, row: int, status: int) -> int:
         choice = self._chooses[row]
-        return self.instruction(self.tables.node(choice.then if found else choice.if_nobody))
+        node = self.tables.node(choice.then if status else choice.if_nobody)
+        if status and self._reads[row] > 1:
+            assert isinstance(node, Reading)
+            node = self.tables.read(node, status)
+        return self.instruction(node)
 
-    def onward(self, rows: Ints, found: Ints) -> Ints:
-        """The instructions that follow these choices, by whether each found anybody."""
-        return self._onward(rows, found, len(self._chooses), 2)
+    def onward(self, rows: Ints, statuses: Ints) -> Ints:
+        """What follows these choices, given the status of each one chosen. A reading of that is taken at once."""
+        statuses = np.minimum(statuses, self._reads.take(rows, mode="clip"))
+        return self._onward(rows, statuses, len(self._chooses), len(self.tables.statuses))
 
     def _add_apply(self, apply: Apply) -> int:
         row = len(self._applies)
@@ -142,7 +143,8 @@ class Program:
         return row
 
     def _reader(self, source: Source) -> Callable[[int, int], int]:
-        return lambda row, value: self.instruction(self.tables.read(self._readings[source][row], value))
+        readings, read, instruction = self._readings[source], self.tables.read, self.instruction
+        return lambda row, value: instruction(read(readings[row], value))
 
     def read(self, source: Source, rows: Ints, values: Ints) -> Ints:
         width = len(self.tables.statuses) if source is Source.STATUS else int(values.max()) + 1

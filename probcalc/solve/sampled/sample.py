@@ -1,7 +1,7 @@
 """Play a number of fights, and decide that number beforehand from a pilot."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 from itertools import count
 
@@ -14,12 +14,12 @@ from probcalc.model.stalemate import Stalemates
 from probcalc.model.states import StateSpace
 from probcalc.probability import intervals
 from probcalc.probability.numbers import Estimate
-from probcalc.solve.sampled.fights import Fights
+from probcalc.solve.sampled.fights import RESULTS, Fights, Tactics
 from probcalc.solve.sampled.program import Program
 from probcalc.solve.sampled.tally import Tally
 from probcalc.solve.sampled.turns import play_round
 
-_BLOCK = 100_000  # fights held at once; more would be no quicker
+_BLOCK = 140_000  # fights held at once; more would be no quicker
 _FIRST_SEARCH = 16  # After this round, and each double of it, look for fights that can never end.
 _PILOT_ROUNDS, _GLANCE_ROUNDS = 64, 256
 _PILOT_TRIALS, _PILOT_CELLS, _GLANCE_CELLS = 4000, 64_000, 10_000
@@ -60,11 +60,18 @@ def tallied(setup: FightSetup, blocks: Iterable[Fights]) -> Tally:
     return reduce(Tally.plus, blocks, Tally(setup))
 
 
-def glance(setup: FightSetup, call: Call, seed: int) -> Estimate | None:
-    """The heroes' chance to within a few points, for very little work. None if the fights are too long for that."""
+def glance(setup: FightSetup, tactics: Sequence[Tactics], call: Call, seed: int) -> list[Estimate] | None:
+    """The heroes' chance under each way of targeting, to within a few points. None if the fights are too long."""
     trials = max(FEWEST_TRIALS, _GLANCE_CELLS // len(setup.fighters))
-    tally = tallied(setup, played(setup, call, seed, range(trials), _GLANCE_ROUNDS))
-    return tally.ending(HEROES) if tally.count(None) <= trials / 100 else None
+    fights = Fights(setup, Program.of(setup.policy, call), seed, 0, trials * len(tactics), tactics)
+    # The last few fights would take many more rounds, and as they are they only widen the intervals a little.
+    while len(fights.live) > fights.size / 200:
+        if fights.round == _GLANCE_ROUNDS:
+            return None
+        call.report("", 1 - len(fights.live) / fights.size)
+        play_round(fights)
+    endings, won = fights.endings.reshape(trials, -1).T, RESULTS.index(HEROES)
+    return [intervals.share(np.count_nonzero(own == won), trials, np.count_nonzero(own == 0), 0.5) for own in endings]
 
 
 class Pilot:

@@ -9,13 +9,13 @@ import numpy as np
 
 from probcalc import limits
 from probcalc.model import common, tables
-from probcalc.model.setup import within
-from probcalc.model.steps import ACTOR, ROLES, Pick, Roll
+from probcalc.model.setup import mask, within
+from probcalc.model.steps import ACTOR, ROLES, Pick
 from probcalc.model.tables import Source
 from probcalc.probability.arrays import Ints
 from probcalc.solve.sampled import luck
 from probcalc.solve.sampled.fights import Fights
-from probcalc.solve.sampled.program import CHOICES, END, OPERATION_BITS, OPERATIONS, Choice
+from probcalc.solve.sampled.program import END, FIRST_CHOICE, OPERATION_BITS, READINGS, ROLL, Choice
 
 _ALL = slice(None)
 
@@ -34,11 +34,28 @@ def _with(values: Ints, picked: Picked, new: Ints) -> Ints:
     return values
 
 
+def _within(picked: Picked, places: Ints) -> Ints:
+    return places if isinstance(picked, slice) else picked.take(places, mode="clip")
+
+
+def _operations(instructions: Ints) -> Ints:
+    operations = instructions.astype(np.int8)
+    operations &= (1 << OPERATION_BITS) - 1
+    return operations
+
+
 class _Harm(NamedTuple):
     """What some changes did to one role."""
 
     fell: Ints  # places among the picked turns
     bled: Ints | int  # by turn: its bit, if that was first blood
+
+    def spread(self, part: Picked, size: int) -> "_Harm":
+        """From a part of so many turns to all of them."""
+        if isinstance(part, slice):
+            return self
+        bled = self.bled if isinstance(self.bled, int) else _with(np.zeros(size, self.bled.dtype), part, self.bled)
+        return _Harm(part.take(self.fell), bled)
 
 
 def play_round(fights: Fights) -> None:
@@ -82,44 +99,97 @@ class Turns:
         # By role, for the roles that have been filled: the fighter and its cell.
         self.who: dict[int, Ints] = {}
         self.cells: dict[int, Ints] = {}
+        # By role and turn, as they were when the role was filled or the last changes were made.
+        self.statuses = np.zeros((len(ROLES), len(which)), np.int32)
         self._fill(ACTOR, slots if fights.one_slot_each else fights.slot_owner.take(slots).astype(np.int64), _ALL)
 
     def play(self) -> None:
-        for _ in range(4 * limits.TURN_STEPS):
-            operations = self.instructions.astype(np.int8)
-            operations &= (1 << OPERATION_BITS) - 1
-            operation = operations.min()
+        """Rolls and changes wait until no turn has anything else to do, so that turns meet again at them."""
+        active: Picked = _ALL
+        for _ in range(2 * limits.TURN_STEPS):
+            self._prepare(active)
+            operations = _operations(_of(self.instructions, active))
+            operation, last = operations.min(), operations.max()
             if operation == END:
                 return
-            picked = _ALL if operation == operations.max() else np.flatnonzero(operations == operation)
+            picked = active if operation == last else _within(active, (operations == operation).nonzero()[0])
+            if last == END:
+                active = _within(active, (operations != END).nonzero()[0])
             rows = _of(self.instructions, picked) >> OPERATION_BITS
-            match OPERATIONS[operation - CHOICES] if operation >= CHOICES else self.program.choices.values[operation]:
-                case Choice() as choice:
-                    following = self._choose(choice, rows, picked)
-                case (Source() as source, int(role)):
-                    following = self.program.read(source, rows, self._value(source, role, picked))
-                case (kind,) if kind is Roll:
-                    following = self.program.roll(rows, self._draws(picked))
-                case _:
-                    following = self._apply(rows.astype(np.int64), picked)
+            if operation == ROLL:
+                following = self.program.roll(rows, self._draws(picked))
+            else:
+                following = self._apply(rows.astype(np.int64), picked)
             self.instructions = _with(self.instructions, picked, following)
         raise limits.endless_turn()
 
-    def _fill(self, role: int, who: Ints, picked: Picked) -> None:
+    def _prepare(self, picked: Picked) -> None:
+        """Take readings and choices, until each of these turns has come to a roll, a change or its end.
+
+        Every turn takes a step in each pass, so that those on a long way round do not wait for each other.
+        """
+        instructions = _of(self.instructions, picked)
+        for _ in range(4 * limits.TURN_STEPS):
+            operations = _operations(instructions)
+            first, last = int(operations.min()), int(operations.max())
+            if last >= ROLL:
+                self.instructions = _with(self.instructions, picked, instructions)
+                if first >= ROLL:
+                    return
+                going = (operations < ROLL).nonzero()[0]
+                picked, instructions, operations = (
+                    _within(picked, going),
+                    _of(instructions, going),
+                    _of(operations, going),
+                )
+                last = int(operations.max())
+            rows = instructions >> OPERATION_BITS
+            if first == last:
+                instructions = self._take(first, rows, picked)
+            elif last < len(ROLES):
+                instructions = self._read_statuses(operations, rows, picked)
+            else:
+                if first < len(ROLES):
+                    part = (operations < len(ROLES)).nonzero()[0]
+                    instructions[part] = self._read_statuses(
+                        _of(operations, part), _of(rows, part), _within(picked, part)
+                    )
+                while last >= len(ROLES):
+                    part = (operations == last).nonzero()[0]
+                    instructions[part] = self._take(last, _of(rows, part), _within(picked, part))
+                    operations[part] = 0
+                    last = int(operations.max())
+        raise limits.endless_turn()
+
+    def _take(self, operation: int, rows: Ints, picked: Picked) -> Ints:
+        if operation >= FIRST_CHOICE:
+            return self._choose(self.program.choices.values[operation - FIRST_CHOICE], rows, picked)
+        source, role = READINGS[operation]
+        return self.program.read(source, rows, self._value(source, role, picked))
+
+    def _read_statuses(self, roles: Ints, rows: Ints, picked: Picked) -> Ints:
+        """These are the commonest readings, and can be taken together whatever their roles."""
+        places = roles.astype(np.int64)
+        places *= len(self.which)
+        places += np.arange(len(roles)) if isinstance(picked, slice) else picked
+        return self.program.read(Source.STATUS, rows, self.statuses.take(places, mode="clip"))
+
+    def _fill(self, role: int, who: Ints, picked: Picked) -> Ints:
+        """Returns their statuses."""
         if picked is not _ALL:
             self._need(role)
         cells = _of(self.first_cell, picked) + who
         for known, values in ((self.who, who), (self.cells, cells)):
             known[role] = _with(known.get(role, values), picked, values)
+        statuses: Ints = self.fights.statuses.take(cells, mode="clip")
+        self.statuses[role][picked] = statuses
+        return statuses
 
     def _need(self, role: int) -> None:
         """A role that no step has filled yet is nobody's."""
         if role not in self.who:
-            self._fill(role, np.full(len(self.which), self.fights.nobody), _ALL)
-
-    def _statuses(self, role: int, picked: Picked) -> Ints:
-        statuses: Ints = self.fights.statuses.take(_of(self.cells[role], picked), mode="clip")
-        return statuses
+            self.who[role] = np.full(len(self.which), self.fights.nobody)
+            self.cells[role] = self.first_cell + self.fights.nobody
 
     def _present(self, picked: Picked) -> Ints:
         present: Ints = self.fights.standing.take(_of(self.which, picked), mode="clip")
@@ -132,9 +202,9 @@ class Turns:
             return np.full(len(_of(self.which, picked)), min(fights.round, fights.setup.steady_round), np.int32)
         if source is Source.COUNT:
             return _counted(self._present(picked) & fights.groups[role].take(_of(self.who[ACTOR], picked)))
-        self._need(role)
         if source is Source.STATUS:
-            return self._statuses(role, picked)
+            return _of(self.statuses[role], picked)
+        self._need(role)
         wounds = fights.wounds.take(_of(self.cells[role], picked), mode="clip")
         bands: Ints = fights.bands.take(_of(self.who[role], picked) * fights.bands.shape[1] + wounds, mode="clip")
         return bands
@@ -159,6 +229,8 @@ class Turns:
             last = self._bit(choice.role, picked)
             found = np.where(last == fights.bits[fights.nobody], found, common.after(found, last))
         elif choice.pick is Pick.TARGETING:
+            if fights.tactics:
+                actors = actors + _of(self.which, picked) % fights.tactics * fights.nobody
             found = common.targets(found, fights.preferred.take(actors, mode="clip"))
             for pick, picks in fights.picks.items():
                 several = np.flatnonzero(picks.take(actors) & (found != common.first(found)))
@@ -167,8 +239,7 @@ class Turns:
                     found[several] = self._least(found[several], turns, fights.limits)
                 elif len(several):
                     found[several] = self._at_random(found[several], turns)
-        self._fill(choice.role, _lowest(found, fights.nobody), picked)
-        return self.program.onward(rows, found != 0)
+        return self.program.onward(rows, self._fill(choice.role, _lowest(found, fights.nobody), picked))
 
     def _bit(self, role: int, picked: Picked) -> Ints:
         self._need(role)
@@ -197,11 +268,22 @@ class Turns:
 
     def _apply(self, rows: Ints, picked: Picked) -> Ints:
         fights, following = self.fights, self.program.then(rows)
-        changed = np.bitwise_or.reduce(self.program.roles_changed.take(rows, mode="clip"))
-        harms = {role: self._change(role, rows, picked) for role in ROLES if changed >> role & 1 and role in self.who}
+        changed = self.program.roles_changed.take(rows, mode="clip")
+        harms = {}
+        for role in within(int(np.bitwise_or.reduce(changed)) & mask(self.who)):
+            # Most changes are to the actor and its target. Those to anyone else are worth picking out.
+            part = _ALL if len(self.who) <= 2 else (changed & 1 << role).nonzero()[0]
+            part = _ALL if isinstance(part, slice) or len(part) == len(rows) else part
+            harms[role] = self._change(
+                role, _of(rows, part), picked if isinstance(part, slice) else _within(picked, part)
+            )
+            harms[role] = harms[role].spread(part, len(rows))
+        if (following != END).any():
+            for role, cells in self.cells.items():
+                self.statuses[role][picked] = fights.statuses.take(_of(cells, picked), mode="clip")
         if ACTOR in harms:
             following[harms[ACTOR].fell] = END
-        if harms:
+        if fights.setup.first_blood or any(len(harm.fell) for harm in harms.values()):
             # Only a fall or first blood can decide a fight.
             bled = sum(harm.bled for harm in harms.values())
             turns = (
@@ -216,7 +298,8 @@ class Turns:
 
     def _change(self, role: int, rows: Ints, picked: Picked) -> _Harm:
         fights, program = self.fights, self.program
-        who, cells, before = _of(self.who[role], picked), _of(self.cells[role], picked), self._statuses(role, picked)
+        who, cells = _of(self.who[role], picked), _of(self.cells[role], picked)
+        before = _of(self.statuses[role], picked) if len(self.who) <= 2 else fights.statuses.take(cells, mode="clip")
         statuses = program.updated(program.update[role].take(rows, mode="clip"), before)
         standing = before != tables.DOWN
         added, collapsed = (
@@ -225,18 +308,23 @@ class Turns:
         )
         bled = (program.bleeds[role].take(rows) & standing) * fights.bits.take(who) if fights.setup.first_blood else 0
         touched = (added != 0) | collapsed
+        if not (count := np.count_nonzero(touched)):
+            fights.statuses[cells] = statuses
+            return _Harm(rows[:0], bled)
         # Picking out the few who are hurt saves work, and picking out many does not.
-        hurt = np.flatnonzero(touched) if 3 * np.count_nonzero(touched) < len(rows) else _ALL
+        hurt = touched.nonzero()[0] if 3 * count < len(rows) else _ALL
         own, limit = _of(cells, hurt), fights.limits.take(_of(who, hurt), mode="clip")
         wounds, falls = common.wounded(
             fights.wounds.take(own, mode="clip"), _of(added, hurt), limit, _of(collapsed, hurt)
         )
         fights.wounds[own] = wounds
-        places = np.flatnonzero(falls & _of(standing, hurt))
+        places = (falls & _of(standing, hurt)).nonzero()[0]
         fell = places if isinstance(hurt, slice) else hurt.take(places)
-        if fights.setup.fates_differ:
-            fights.fates[cells[fell]] = common.fate(wounds[places], limit[places], program.prospects(statuses[fell]))
-        fights.standing[_of(self.which, picked).take(fell)] -= fights.bits.take(who.take(fell))
-        statuses[fell] = tables.DOWN
+        if len(fell):
+            if fights.setup.fates_differ:
+                prospects = program.prospects(statuses[fell])
+                fights.fates[cells[fell]] = common.fate(wounds[places], limit[places], prospects)
+            fights.standing[_of(self.which, picked).take(fell)] -= fights.bits.take(who.take(fell))
+            statuses[fell] = tables.DOWN
         fights.statuses[cells] = statuses
         return _Harm(fell, bled)

@@ -20,7 +20,7 @@ def listed(decision: Decide, view: View[Status]) -> Hashable:
         return view.see(play.user, lambda status: min(play.who.sheet.spend, status.stores.fortune_points))
     if isinstance(decision, Defend):
         target = decision.target
-        wanted = (n for n in decision.ready(view) if met(target.defences[n].condition, view, decision.cast))
+        wanted = (n for n in decision.ready if met(target.defences[n].condition, view, decision.cast))
         return tuple(islice(wanted, None if target.sheet.defend == "all" else 1))
     return decision.options(view)[0]
 
@@ -34,6 +34,6 @@ def _action(decision: ChooseAction, view: View[Status]) -> Way:
             return way
     for action, condition, refresh in who.tactics:
         cast = decision.scene.cast(who.held(action, decision.stance))
-        if (way := decision.way(view, action, refresh)) and met(condition, view, cast):
+        if met(condition, view, cast) and (way := decision.way(view, action, refresh)):
             return way
     return decision.passing(view)

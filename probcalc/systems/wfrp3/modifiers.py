@@ -1,12 +1,14 @@
 """What lasting effects do to their bearer, added up for the three times at which they matter."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeVar, get_args
 
 from probcalc.systems.wfrp3.schema import Characteristic, Modifiers
 
 CHARACTERISTICS: tuple[str, ...] = get_args(Characteristic)
 PHYSICAL = CHARACTERISTICS[:3]
+_REMEMBERED = 1024
 _GROUPS = {"physical": PHYSICAL, "mental": CHARACTERISTICS[3:]}
 
 
@@ -116,6 +118,7 @@ def _total(kind: type[Totals], parts: Iterable[tuple[Totals, int]]) -> Totals:
     return kind(*map(sum, zip(*([number * times for number in part] for part, times in parts), strict=True)))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def on_checks(active: Active, characteristic: str, recharging: bool) -> OnChecks:
     def part(modifier: Modifier) -> OnChecks:
         applies = characteristic in modifier.checks and (recharging or not modifier.while_recharging)
@@ -124,10 +127,12 @@ def on_checks(active: Active, characteristic: str, recharging: bool) -> OnChecks
     return _total(OnChecks, ((part(modifier), times) for modifier, times in active))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def on_defence(active: Active) -> OnDefence:
     return _total(OnDefence, ((modifier.on_defence, times) for modifier, times in active))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def on_turn(active: Active) -> OnTurn:
     return _total(OnTurn, ((modifier.on_turn, times) for modifier, times in active))
 

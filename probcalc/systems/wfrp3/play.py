@@ -115,4 +115,6 @@ class _Ask(Forced, frozen=True):
         part = self.bearer.part
         given: Active = view.see(OTHER, lambda status: status.given(part.seat, self.when))
         then = replace(self.then, tied=self.then.tied + given)
-        return Choose(OTHER, replace(self, then=then), then, Pick.NEXT, part.keepers[self.when])
+        if (keepers := part.keepers[self.when]).bit_count() == 1:
+            return then  # type: ignore[no-any-return]
+        return Choose(OTHER, replace(self, then=then), then, Pick.NEXT, keepers)

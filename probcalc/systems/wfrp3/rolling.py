@@ -31,7 +31,7 @@ from probcalc.systems.wfrp3.aftermath import Landed
 from probcalc.systems.wfrp3.attack import Declared, Defending
 from probcalc.systems.wfrp3.combatant import Combatant
 from probcalc.systems.wfrp3.declaring import Plan, declare
-from probcalc.systems.wfrp3.modifiers import Active, OnDefence
+from probcalc.systems.wfrp3.modifiers import Active
 from probcalc.systems.wfrp3.play import (
     ON_CHECKS,
     ON_DEFENCE,
@@ -48,8 +48,6 @@ from probcalc.systems.wfrp3.play import (
 )
 from probcalc.systems.wfrp3.resolve import CardRoll, Outcome
 from probcalc.systems.wfrp3.status import Status, TurnEnds
-
-_UNAFFECTED = OnDefence()
 
 
 def with_ally(role: int, of: int, then: Step) -> Step:
@@ -98,19 +96,20 @@ class Face(Forced, frozen=True):
         role = self.plan.play.target
         assert role is not None
         target = combatant_in(view, role)
-        step: Step = Defend(self.declared, self.plan, target)
-        if any(defence.condition and defence.condition.speaks_of("ally") for defence in target.defences):
-            return with_tied(target, ON_DEFENCE, _WithAlly(step))
-        return with_tied(target, ON_DEFENCE, step)
+        kind, affected = self.declared.card.kind, target.part.affected[ON_DEFENCE]
+        ready = view.see(role, lambda status: status.ready_defences(kind)) if target.defences else ()
+        borne = view.see(role, lambda status: status.own(ON_DEFENCE)) if affected else ()
+        step = Defend(self.declared, self.plan, target, ready, borne)
+        asks = any((condition := target.defences[n].condition) and condition.speaks_of("ally") for n in ready)
+        return with_tied(target, ON_DEFENCE, _WithAlly(step) if asks else step)
 
 
 class _WithAlly(Forced, frozen=True):
-    defend: Step
+    defend: "Defend"
     tied: Active = ()
 
     def follow(self, view: View[Status]) -> Step:
-        assert isinstance(self.defend, Defend)
-        return with_ally(OTHER, self.defend.cast.own, replace(self.defend, tied=self.tied))
+        return with_ally(OTHER, self.defend.cast.own, replace(self.defend, tied=self.defend.tied + self.tied))
 
 
 class Defend(Decide, frozen=True):
@@ -118,7 +117,8 @@ class Defend(Decide, frozen=True):
     declared: Declared
     plan: Plan
     target: Combatant
-    tied: Active = ()
+    recharged: tuple[int, ...]  # its defences that are ready and apply, in listed order
+    tied: Active  # the modifiers on it, its own included
 
     @property
     def cast(self) -> Cast:
@@ -127,23 +127,15 @@ class Defend(Decide, frozen=True):
         assert play.target is not None
         return Cast(play.target, play.user, OTHER, play.user == ACTOR)
 
-    def modifiers(self, view: View[Status]) -> OnDefence:
-        if not self.target.part.affected[ON_DEFENCE]:
-            return _UNAFFECTED
-        return view.see(self.cast.own, lambda status: modifiers.on_defence(status.own(ON_DEFENCE) + self.tied))
-
-    def ready(self, view: View[Status]) -> tuple[int, ...]:
-        """The target's defences that are ready and apply, in listed order."""
-        if not self.target.defences or self.modifiers(view).no_defences:
-            return ()
-        return view.see(self.cast.own, lambda status: status.ready_defences(self.declared.card.kind))
+    @property
+    def ready(self) -> tuple[int, ...]:
+        return () if modifiers.on_defence(self.tied).no_defences else self.recharged
 
     def options(self, view: View[Status]) -> Sequence[tuple[int, ...]]:
-        ready = self.ready(view)
-        return [used for size in range(len(ready) + 1) for used in combinations(ready, size)]
+        return [used for size in range(len(self.ready) + 1) for used in combinations(self.ready, size)]
 
     def take(self, view: View[Status], defences: tuple[int, ...]) -> Step:
-        return _check(self.declared, self.plan, Defending(self.target, defences, self.modifiers(view)))
+        return _check(self.declared, self.plan, Defending(self.target, defences, modifiers.on_defence(self.tied)))
 
 
 def _check(declared: Declared, plan: Plan, defending: Defending | None) -> "Check":

@@ -1,5 +1,6 @@
 """All that a fight tracks about a combatant but its wounds, and the updates that change it."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
@@ -32,7 +33,12 @@ class Stores(NamedTuple):
     expertise: int = 0
 
     def less(self, price: "Stores", times: int = 1) -> "Stores":
-        return Stores(*[has - cost * times for has, cost in zip(self, price, strict=True)])
+        return _less(self, price, times)
+
+
+@lru_cache(maxsize=4096)
+def _less(stores: Stores, price: Stores, times: int) -> Stores:
+    return Stores(*[has - cost * times for has, cost in zip(stores, price, strict=True)])
 
 
 class Borne(NamedTuple):
@@ -94,6 +100,8 @@ class Status(Struct, frozen=True, cache_hash=True):
 
     def own(self, when: int) -> Active:
         """The modifiers on it that nobody else keeps track of."""
+        if not self.borne and not self.tied:
+            return ()
         borne = tuple([(m, borne.times) for borne in self.borne for m in borne.effect.modifiers if m.matters[when]])
         return borne + self.given(self.combatant.part.seat, when)
 
@@ -131,6 +139,10 @@ def _with(numbers: tuple[int, ...], place: int, number: int) -> tuple[int, ...]:
     return (*numbers[:place], number, *numbers[place + 1 :])
 
 
+def _one_off(tokens: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple([number and number - 1 for number in tokens]) if any(tokens) else tokens
+
+
 def _recharging(status: Status) -> tuple[Tied, ...]:
     """Its tied effects, without those whose card has recharged."""
     return tuple([tied for tied in status.tied if tied.effect.lasts != "recharge" or status.tokens[tied.action]])
@@ -150,11 +162,13 @@ class TurnBegins(Update, frozen=True):
 
 class TurnEnds(Update, frozen=True):
     def __call__(self, status: Status) -> Status:
-        status = replace(status, tokens=tuple([number and number - 1 for number in status.tokens]), surprised=False)
+        status = replace(status, tokens=_one_off(status.tokens), surprised=False)
         stores, willpower = status.stores, status.combatant.sheet.willpower
         if stores.power != willpower or stores.favour != willpower:
-            drifted = stores._replace(power=toward(stores.power, willpower), favour=toward(stores.favour, willpower))
-            status = replace(status, stores=drifted)
+            points, power, favour, *budgets = stores
+            status = replace(
+                status, stores=Stores(points, toward(power, willpower), toward(favour, willpower), *budgets)
+            )
         if not status.borne and not status.tied:
             return status
         borne = [Borne(effect, times, turns and turns - 1) for effect, times, turns in status.borne if turns != 1]
@@ -221,7 +235,7 @@ class Rolled(Update, frozen=True):
         return replace(
             status,
             stance=self.stance,
-            strain=status.strain.plus(self.strain),
+            strain=status.strain.plus(self.strain) if any(self.strain) else status.strain,
             stores=status.stores.less(self.paid) if any(self.paid) else status.stores,
             tokens=tuple(tokens),
             uses=_with(uses, action, uses[action] - 1) if uses[action] else uses,

@@ -29,7 +29,7 @@ from probcalc.systems.conditions import Cast
 from probcalc.systems.wfrp3 import modifiers, status
 from probcalc.systems.wfrp3.aftermath import Edits, applied
 from probcalc.systems.wfrp3.combatant import Combatant
-from probcalc.systems.wfrp3.distance import Approach, Mover
+from probcalc.systems.wfrp3.distance import Approach, Mover, Spot
 from probcalc.systems.wfrp3.hand import Held
 from probcalc.systems.wfrp3.modifiers import Active, OnTurn
 from probcalc.systems.wfrp3.play import (
@@ -59,6 +59,7 @@ class Scene(Struct, frozen=True):
     other: int | None  # the same, for any other card
     engaged: bool = False
     modifiers: OnTurn = OnTurn()
+    spots: tuple[tuple[int, Spot], ...] = ()  # of its targets, by role, if the fight has a range
 
     def cast(self, held: Held) -> Cast:
         return Cast(target=self.melee if held.side.kind == "melee" else self.other)
@@ -71,8 +72,7 @@ def first_step(terms: Terms, who: Combatant, surprised: bool) -> Step:
     asked = [who.flees, *(tactic.condition for tactic in who.tactics), *(h.side.condition for h in who.all_held())]
 
     def begin(melee: int | None, other: int | None) -> Step:
-        step = Begin(Scene(terms, melee, other)) if prepares else ChooseStance(Scene(terms, melee, other))
-        return with_ally(ALLY, ACTOR, step) if any(c and c.speaks_of("ally") for c in asked) else step
+        return Sees(Scene(terms, melee, other), bool(prepares), any(c and c.speaks_of("ally") for c in asked))
 
     if not who.part.faces_ranks:
         return Choose(TARGET, begin(TARGET, TARGET), begin(None, None))
@@ -89,6 +89,22 @@ def first_step(terms: Terms, who: Combatant, surprised: bool) -> Step:
 def _minds_enemies(terms: Terms, who: Combatant) -> bool:
     """Whether it matters to any of its cards that it is engaged."""
     return terms.apart and any(held.reach.needs_room or held.side.keys.engaged for held in who.all_held())
+
+
+class Sees(Forced, frozen=True):
+    """Where its targets are. Reading that first spares the rest of the turn from going back and forth."""
+
+    scene: Scene
+    prepares: bool
+    needs_ally: bool
+
+    def follow(self, view: View[Status]) -> Step:
+        scene = self.scene
+        if scene.terms.apart:
+            roles = dict.fromkeys(role for role in (scene.melee, scene.other) if role is not None)
+            scene = replace(scene, spots=tuple([(role, spot_of(view, role)) for role in roles]))
+        step = Begin(scene) if self.prepares else ChooseStance(scene)
+        return with_ally(ALLY, ACTOR, step) if self.needs_ally else step
 
 
 class Begin(Forced, frozen=True):
@@ -117,7 +133,7 @@ class Upkeep(Forced, frozen=True):
             stance = view.see(ACTOR, lambda own: status.Steps(toward(own.stance, self.who.stance)))
             onward = Apply((Change(ACTOR, update=stance),), _SURPRISED)
         elif _minds_enemies(scene.terms, self.who):
-            onward = Choose(OTHER, LookRound(scene), onward, Pick.FIRST, Among.ENEMIES)
+            onward = Choose(OTHER, LookRound(scene, spot_of(view, ACTOR)), onward, Pick.FIRST, Among.ENEMIES)
         if not now.turn_stress and not now.turn_tokens:
             return onward
         own = Edits(ACTOR, self.who, scene.terms.referee.rules)
@@ -133,10 +149,10 @@ class LookRound(Forced, frozen=True):
     """For an enemy with whom it is engaged."""
 
     scene: Scene
+    spot: Spot
 
     def follow(self, view: View[Status]) -> Step:
-        here = spot_of(view, ACTOR)
-        if not view.see(OTHER, lambda other: here.distance(other.spot) > 0):
+        if not view.see(OTHER, lambda other: self.spot.distance(other.spot) > 0):
             return release(OTHER, ChooseStance(replace(self.scene, engaged=True)))
         return Choose(OTHER, self, ChooseStance(self.scene), Pick.NEXT, Among.ENEMIES)
 
@@ -221,7 +237,7 @@ class ChooseAction(Decide, frozen=True):
             self._attack(held),
         )
         role = attack and scene.cast(attack).target
-        target = None if role is None else spot_of(view, role)
+        target = None if role is None else dict(scene.spots)[role]
         if held and held.side.attacks and target:
             return mover.to_attack(held.reach, target)
         return mover.meanwhile(held.reach.manoeuvres if held else 0, attack and attack.reach, target)
