@@ -53,6 +53,13 @@ class _Fled:
 FLED: Status = _Fled()  # One who takes this status is out of the fight, and has not fallen.
 
 
+class Aspect(Struct, frozen=True):
+    """An aspect of a status, as a value. Many steps that read it of one whom they have just chosen share the work."""
+
+    def __call__(self, status: Any) -> Any:
+        raise NotImplementedError
+
+
 class View(Protocol[S]):
     """What a step or a policy may read. The less it asks, the fewer rows its table needs."""
 

@@ -127,6 +127,11 @@ class Tables:
         assert isinstance(step, Choose | Roll | Apply | End)
         return step
 
+    def answered(self, reading: Reading, answer: Hashable) -> Node:
+        if answer not in reading.by_answer:
+            reading.by_answer[answer] = self._compiled(reading.step, (*reading.answers, answer))
+        return reading.by_answer[answer]
+
     def read(self, reading: Reading, value: int) -> Node:
         """Go on from a fork, given the status number, wounds, round or count. One value serves a run of readings."""
         source, role = reading.source, reading.role
@@ -135,7 +140,7 @@ class Tables:
             answer = reading.aspect(seen)
             node = reading.by_answer.get(answer)
             if node is None:
-                node = reading.by_answer[answer] = self._compiled(reading.step, (*reading.answers, answer))
+                node = self.answered(reading, answer)
             if type(node) is not Reading or node.role != role or node.source is not source:
                 return node
             reading = node

@@ -160,9 +160,17 @@ def _fight(figure: Any, fight: Fight) -> None:
     falls = [c.falls for c in fight.combatants]
     places, colours = range(len(falls)), [_COLOURS[c.side] for c in fight.combatants]
     bars = right.barh(places, list(map(float, falls)), color=colours)
-    right.bar_label(bars, [percent(n, 0) for n in falls], padding=3)
+    labels = [percent(n, 0) for n in falls]
+    if flees := [c.flees for c in fight.combatants if c.flees is not None]:
+        sizes, starts = list(map(float, flees)), list(map(float, falls))
+        bars = right.barh(places, sizes, left=starts, color="none", edgecolor=colours, hatch="///", label="flees")
+        labels = [label + f" + {percent(n, 0)}" * is_possible(n) for label, n in zip(labels, flees, strict=True)]
+        right.legend(frameon=False)
+    right.bar_label(bars, labels, padding=3)
     right.set_yticks(places, [c.name for c in fight.combatants])
-    right.set(xlabel="chance of falling", xlim=(0, 1.15), title="Who falls")
+    right.set(
+        xlabel="chance of falling" + " or fleeing" * bool(flees), xlim=(0, 1.4 if flees else 1.15), title="Who falls"
+    )
     right.invert_yaxis()
     _percentages(right.xaxis)
 

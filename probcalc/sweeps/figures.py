@@ -51,7 +51,8 @@ def usual(question: Subject, call: Call) -> tuple[str, ...]:
     if isinstance(question, AttackQuestion):
         answer = question.answer(call)
         found = {f.name: getattr(answer, f.name) for f in fields(answer)}
-        main.append(f"{next(iter(question.system.vocabulary.attack.distributions))}.mean")
+        harm = next(iter(question.system.vocabulary.attack.distributions))
+        main += [f"{harm}.mean"] * (found[harm] is not None)
     else:
         check = question.check()
         found = {"where": Fraction(0)} if question.where is not None else {}
@@ -129,6 +130,11 @@ def _figure(name: str, top: Callable[[str], object], question: Subject, call: Ca
     value = top(head)
     if head == "combatants" and isinstance(value, tuple) and len(path) > 1:
         value, path = getattr(value[_combatant([c.name for c in value], path[0], name)], path[1], None), path[2:]
+    if head == "effects" and isinstance(value, Mapping):
+        found = {slug(words): chance for words, chance in value.items()}
+        if slug(words := ".".join(path)) not in found:
+            raise InputError(f"{quoted(words)} is not one of its effects", suggest(words, list(value)), quoted(name))
+        value, path = found[slug(words)], []
     if isinstance(value, Distribution):
         if path in (["mean"], ["variance"]):
             return value.mean if path == ["mean"] else value.variance

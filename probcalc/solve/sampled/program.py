@@ -4,14 +4,14 @@ Each node of the tables becomes an instruction: a whole number with an operation
 row in that operation's arrays.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from probcalc import limits
 from probcalc.call import Call
-from probcalc.model.steps import GROUPS, ROLES, Among, Apply, Choose, End, Pick, Policy, Roll, Update
+from probcalc.model.steps import GROUPS, ROLES, Among, Apply, Aspect, Choose, End, Pick, Policy, Roll, Update
 from probcalc.model.tables import Node, Reading, Source, Tables
 from probcalc.probability.arrays import Ints
 from probcalc.probability.numbering import Numbering
@@ -47,7 +47,9 @@ class Program:
         self.choices: Numbering[Choice] = Numbering()
         self._chooses: list[Choose] = []
         self.masks, self._onward = np.zeros(0, np.int64), Lookup(self._after_choice)
-        self._reads = np.zeros(0, np.int32)  # by choice: the largest status that what follows it tells apart
+        self._aspects: Numbering[Callable[[Any], Hashable] | None] = Numbering(None)
+        self._answers: Numbering[tuple[Hashable, ...] | None] = Numbering(None, ())
+        self._aspect_of, self._answer_of = np.zeros(0, np.int32), Lookup(self._answer)
         self._rolls = self._branches = 0
         # A roll's branches lie side by side. Its row is the high bits of their thresholds, so all are in order.
         self._thresholds, self._branch = np.zeros(0, np.int64), np.zeros(0, np.int32)
@@ -87,25 +89,33 @@ class Program:
     def _add_choice(self, choice: Choose) -> int:
         row = len(self._chooses)
         self._chooses.append(choice)
-        self.masks, self._reads = grown(self.masks, row + 1), grown(self._reads, row + 1)
+        self.masks, self._aspect_of = grown(self.masks, row + 1), grown(self._aspect_of, row + 1)
         self.masks[row] = 0 if isinstance(choice.among, Among) else choice.among
         onward = self.tables.node(choice.then)
-        reads = isinstance(onward, Reading) and onward.source is Source.STATUS and onward.role == choice.role
-        self._reads[row] = np.iinfo(np.int32).max if reads else 1
+        reads = isinstance(onward, Reading) and onward.role == choice.role and isinstance(onward.aspect, Aspect)
+        self._aspect_of[row] = self._aspects(onward.aspect if reads else None)  # type: ignore[union-attr]
         return row
 
-    def _after_choice(self, row: int, status: int) -> int:
+    def _answer(self, aspect: int, status: int) -> int:
+        """0 for nobody, 1 for somebody of whom nothing is asked, and otherwise the number of the answer."""
+        read = self._aspects.values[aspect]
+        return self._answers((read(self.tables.statuses[status]),)) if read and status else int(status > 0)
+
+    def _after_choice(self, row: int, answer: int) -> int:
         choice = self._chooses[row]
-        node = self.tables.node(choice.then if status else choice.if_nobody)
-        if status and self._reads[row] > 1:
+        node = self.tables.node(choice.then if answer else choice.if_nobody)
+        for given in self._answers.values[answer] or ():
             assert isinstance(node, Reading)
-            node = self.tables.read(node, status)
+            node = self.tables.answered(node, given)
         return self.instruction(node)
 
     def onward(self, rows: Ints, statuses: Ints) -> Ints:
-        """What follows these choices, given the status of each one chosen. A reading of that is taken at once."""
-        statuses = np.minimum(statuses, self._reads.take(rows, mode="clip"))
-        return self._onward(rows, statuses, len(self._chooses), len(self.tables.statuses))
+        """What follows these choices, given the status of each one chosen. An `Aspect` of that is read at once."""
+        answers = np.minimum(statuses, 1)
+        if len(self._aspects.values) > 1:
+            aspects = self._aspect_of.take(rows, mode="clip")
+            answers = self._answer_of(aspects, statuses, len(self._aspects.values), len(self.tables.statuses))
+        return self._onward(rows, answers, len(self._chooses), len(self._answers.values))
 
     def _add_apply(self, apply: Apply) -> int:
         row = len(self._applies)

@@ -70,8 +70,9 @@ def glance(setup: FightSetup, tactics: Sequence[Tactics], call: Call, seed: int)
             return None
         call.report("", 1 - len(fights.live) / fights.size)
         play_round(fights)
-    endings, won = fights.endings.reshape(trials, -1).T, RESULTS.index(HEROES)
-    return [intervals.share(np.count_nonzero(own == won), trials, np.count_nonzero(own == 0), 0.5) for own in endings]
+    endings = fights.endings.reshape(trials, -1)
+    won, unfinished = ((endings == RESULTS.index(result)).sum(axis=0).tolist() for result in (HEROES, None))
+    return [intervals.share(wins, trials, going, 0.5) for wins, going in zip(won, unfinished, strict=True)]
 
 
 class Pilot:

@@ -26,7 +26,8 @@ def values(fights: Fights, who: int | None, path: Sequence[str]) -> tuple[Ints, 
     if name == "falls":
         return fallen[:, who].copy(), 1
     if name in ("dies", "flees"):
-        return np.isin(fights.by_fighter(fights.fates)[:, who], DIES if name == "dies" else FLEES), 1
+        fated: Ints = fights.by_fighter(fights.fates) == (DIES if name == "dies" else FLEES)
+        return fated[:, who].copy(), 1
     if who is None:
         going = (fights.endings == 0) | (fights.endings == RESULTS.index(ENDLESS))
         counts, span = np.where(going, np.int16(limits.ROUNDS + 1), fights.rounds), math.inf

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from probcalc.model.steps import ACTOR, OTHER, Choose, Forced, Pick, Step, View
+from probcalc.model.steps import ACTOR, OTHER, Aspect, Choose, Forced, Pick, Step, View
 from probcalc.systems.conditions import Cast, met
 from probcalc.systems.wfrp3.attack import Referee
 from probcalc.systems.wfrp3.combatant import Combatant
@@ -65,8 +65,13 @@ def combatant_in(view: View[Status], role: int) -> Combatant:
     return view.see(role, lambda status: status.combatant)
 
 
+class _Spot(Aspect, frozen=True):
+    def __call__(self, status: Status) -> Spot:
+        return status.spot
+
+
 def spot_of(view: View[Status], role: int) -> Spot:
-    return view.see(role, lambda status: status.spot)
+    return view.see(role, _Spot())
 
 
 def delayed(view: View[Status], role: int, terms: Terms) -> int | None:
@@ -106,6 +111,14 @@ def with_tied(bearer: Combatant, when: int, then: Any) -> Step:
     return Choose(OTHER, _Ask(bearer, when, then), then, Pick.FIRST, keepers) if keepers else then
 
 
+class _Given(Aspect, frozen=True):
+    seat: int
+    when: int
+
+    def __call__(self, status: Status) -> Active:
+        return status.given(self.seat, self.when)
+
+
 class _Ask(Forced, frozen=True):
     bearer: Combatant
     when: int
@@ -113,7 +126,7 @@ class _Ask(Forced, frozen=True):
 
     def follow(self, view: View[Status]) -> Step:
         part = self.bearer.part
-        given: Active = view.see(OTHER, lambda status: status.given(part.seat, self.when))
+        given = view.see(OTHER, _Given(part.seat, self.when))
         then = replace(self.then, tied=self.then.tied + given)
         if (keepers := part.keepers[self.when]).bit_count() == 1:
             return then  # type: ignore[no-any-return]

@@ -152,7 +152,7 @@ class LookRound(Forced, frozen=True):
     spot: Spot
 
     def follow(self, view: View[Status]) -> Step:
-        if not view.see(OTHER, lambda other: self.spot.distance(other.spot) > 0):
+        if not self.spot.distance(spot_of(view, OTHER)):
             return release(OTHER, ChooseStance(replace(self.scene, engaged=True)))
         return Choose(OTHER, self, ChooseStance(self.scene), Pick.NEXT, Among.ENEMIES)
 
