@@ -102,7 +102,11 @@ def _draw(figure: Any, answer: Answer) -> tuple[str, list[str]]:
         _distributions(figure, answer, systems.system(answer.system).vocabulary.pool.distributions)
         return f"{answer.words}: success {percent(answer.success)}", []
     if isinstance(answer, Attack):
-        _distributions(figure, answer, systems.system(answer.system).vocabulary.attack.distributions)
+        titles = systems.system(answer.system).vocabulary.attack.distributions
+        if getattr(answer, next(iter(titles))) is None:
+            _effects(figure.subplots(), answer.effects or {})
+            return f"{answer.attacker} uses {answer.action}: success {percent(answer.hit)}", []
+        _distributions(figure, answer, titles)
         return (
             f"{answer.attacker} attacks {answer.target} with {answer.action}: hit {percent(answer.hit)}",
             [],
@@ -143,6 +147,20 @@ def _distributions(figure: Any, answer: Answer, titles: Mapping[str, str]) -> No
         _whole(axes.xaxis)
 
 
+def _effects(axes: Any, effects: Mapping[str, Fraction]) -> None:
+    bars = axes.barh(range(len(effects)), list(map(float, effects.values())), color=_COLOURS["heroes"])
+    axes.bar_label(bars, [percent(chance, 0) for chance in effects.values()], padding=3)
+    axes.set_yticks(range(len(effects)), list(effects))
+    _chances_across(axes, "chance", "Effects", 1.15)
+
+
+def _chances_across(axes: Any, label: str, heading: str, room: float) -> None:
+    """`room` is where the axis ends, which is past 1 so that the bars' labels fit."""
+    axes.set(xlabel=label, xlim=(0, room), xticks=[0, 0.25, 0.5, 0.75, 1], title=heading)
+    axes.invert_yaxis()
+    _percentages(axes.xaxis)
+
+
 def _fight(figure: Any, fight: Fight) -> None:
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     rounds = [r for r in fight.by_round if r < 3 or float(fight.rounds.at_least[r - 1]) > 0.002]
@@ -168,11 +186,7 @@ def _fight(figure: Any, fight: Fight) -> None:
         right.legend(frameon=False)
     right.bar_label(bars, labels, padding=3)
     right.set_yticks(places, [c.name for c in fight.combatants])
-    right.set(
-        xlabel="chance of falling" + " or fleeing" * bool(flees), xlim=(0, 1.4 if flees else 1.15), title="Who falls"
-    )
-    right.invert_yaxis()
-    _percentages(right.xaxis)
+    _chances_across(right, "chance of falling" + " or fleeing" * bool(flees), "Who falls", 1.4 if flees else 1.15)
 
 
 def _ticks(axis: Any, labels: Sequence[object]) -> None:

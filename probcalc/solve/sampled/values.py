@@ -22,7 +22,7 @@ def values(fights: Fights, who: int | None, path: Sequence[str]) -> tuple[Ints, 
     if name in ENDINGS:
         return fights.endings == RESULTS.index(name), 1
     if name == "any_hero_falls":
-        return fallen[:, : fights.setup.heroes.bit_count()].any(axis=1), 1
+        return np.asarray(fallen[:, : fights.setup.heroes.bit_count()].any(axis=1)), 1
     if name == "falls":
         return fallen[:, who].copy(), 1
     if name in ("dies", "flees"):

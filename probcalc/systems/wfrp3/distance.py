@@ -29,6 +29,19 @@ class Reach(NamedTuple):
     reload: bool = False
     overreach: bool = False
 
+    @property
+    def distances(self) -> list[int]:
+        """How far an attack reaches, by the challenge dice that it takes."""
+        assert self.distance is not None
+        return [distance for distance in BANDS.values() if distance >= self.distance][: 1 + self.overreach]
+
+    def in_place(self, apart: int) -> int | None:
+        """The challenge dice for rolling it with no manoeuvres, if it can be."""
+        if self.distance is None:
+            return 0
+        fits = (dice for dice, distance in enumerate(self.distances) if apart <= distance)
+        return None if self.needs_room and not apart else next(fits, None)
+
 
 class Approach(NamedTuple):
     """A turn's manoeuvres."""
@@ -52,9 +65,7 @@ class Mover(NamedTuple):
 
     def to_attack(self, reach: Reach, target: Spot) -> Approach | None:
         """None if it has too few manoeuvres."""
-        assert reach.distance is not None
-        further = [distance for distance in BANDS.values() if distance > reach.distance][: reach.overreach]
-        for challenge, distance in enumerate([reach.distance, *further]):
+        for challenge, distance in enumerate(reach.distances):
             steps = max(0, self.spot.distance(target) - distance)
             disengages = reach.needs_room and self.engaged and not steps
             made = steps + disengages + reach.manoeuvres

@@ -48,6 +48,8 @@ def _unused(who: Combatant, apart: bool) -> Iterator[str]:
             yield f"{who.name} never uses {name(tactic)}, as it lists no defence by which an attack is {when}."
     if any(tactic.refresh for tactic in who.tactics) and not who.stores.fortune_points:
         yield f"{who.name} has no fortune points to refresh a card with."
+    if who.spend_if and not any(who.stores._replace(power=0, favour=0)):
+        yield f"{who.name}'s spend_if does nothing, as it has no fortune points and no budget."
     if who.sheet.quick_cast and who.quick_cast and not any(own.gives(store) for own in held for store in _MAGIC):
         yield f"{who.name} cannot quick cast, as it lists no support card that gives it power or favour."
     if len(who.opening) and who.sheet.arrives > 1:

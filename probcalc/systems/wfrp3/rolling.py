@@ -184,17 +184,17 @@ def _onward(terms: Terms, rest: tuple[FollowUp | Reaction, ...]) -> Step:
 def _in_place(view: View[Status], play: Play) -> Play | None:
     """A card that is rolled with no manoeuvres, if it can be."""
     held = play.held
-    if not may_roll(view, play.who, play.action, play.stance, play.cast) or short_of(
-        view, play.user, play.who, held.price
-    ):
+    if not may_roll(view, play.who, play.action, play.stance, play.cast):
+        return None
+    if short_of(view, play.user, play.who, held.price):
         return None
     if play.user != ACTOR and held.side.kind == "melee" and play.who.part.faces_ranks and view.count(SCREEN, bool):
         return None
     if not play.terms.apart or play.target is None:
         return replace(play, engaged=False)
     distance = spot_of(view, play.user).distance(spot_of(view, play.target))
-    in_range = held.reach.distance is None or distance <= held.reach.distance
-    return replace(play, engaged=not distance) if in_range else None
+    challenge = held.reach.in_place(distance)
+    return None if challenge is None else replace(play, engaged=not distance, challenge=challenge)
 
 
 class FollowOn(Forced, frozen=True):

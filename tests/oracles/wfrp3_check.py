@@ -1,0 +1,201 @@
+"""One roll of one wfrp3 card: its pool, and all that it changes."""
+
+from collections import Counter
+from fractions import Fraction
+
+from tests.oracles import wfrp3_effects as effects
+from tests.oracles.chain import jointly, merged
+from tests.oracles.wfrp3_dice import stance_dice
+from tests.oracles.wfrp3_lines import Setting
+from tests.oracles.wfrp3_range import STAY
+from tests.oracles.wfrp3_scene import with_count
+from tests.oracles.wfrp3_sheets import CHARACTERISTICS, PHYSICAL
+
+DRAWS = 4
+
+
+def weighted(weights, first=0):
+    return merged((k, Fraction(weight, sum(weights))) for k, weight in enumerate(weights, first))
+
+
+class Check:
+    """i rolls the card `name` at j. `before` is never changed, and `paid` is the scene once costs are met."""
+
+    def __init__(self, before, i, j, name, move=STAY, attacker=None, delayed=None):
+        self.before, self.i, self.j, self.name = before, i, j, name
+        self.move, self.attacker, self.delayed = move, attacker, delayed
+        self.game, self.rules, self.who, self.body = before.game, before.rules, before.people[i], before.bodies[i]
+        self.card = self.game.card(name, self.body.stance > 0)
+        self.attack = self.card["kind"] != "support"
+        self.paid = before.copy()
+        self.boosts = self.pay()
+        self.declared = self.declare() if self.attack else []
+        self.pool = +(Counter(self.stance_dice()) + self.other_dice())
+        self.outcomes = self.game.outcomes(self.setting(), frozenset(self.pool.items()))
+
+    def holds(self, text):
+        return self.before.holds(text, self.i, self.j, self.attacker)
+
+    def modifier(self, key):
+        return self.before.on_check(self.i, key, self.card["characteristic"])
+
+    def boosted(self, key):
+        return self.boosts * self.card.get("boost", {}).get(key, 0)
+
+    def pay(self):
+        """Pay for the card, and count the boosts."""
+        self.paid.pay(self.i, self.card.get("cost", {}))
+        boost, count = self.card.get("boost"), 0
+        while boost and self.holds(boost.get("if")) and count < boost.get("most", 1):
+            if self.paid.short_of(self.i, boost.get("cost", {})):
+                break
+            self.paid.pay(self.i, boost.get("cost", {}))
+            count += 1
+        return count
+
+    def declare(self):
+        scene, j = self.before, self.j
+        if scene.bodies[j].surprised or scene.total(j, "no_defences"):
+            return []
+        ready = [
+            entry["use"]
+            for entry in scene.people[j]["defences"]
+            if self.card["kind"] in self.game.defences[entry["use"]]["against"]
+            and not scene.tokens(j, entry["use"])
+            and scene.holds(entry.get("if"), j, attacker=self.i)
+        ]
+        return list(dict.fromkeys(ready)) if scene.people[j]["defend"] == "all" else ready[:1]
+
+    def stance_dice(self):
+        scene, stance = self.before, self.body.stance
+        depth = max(0, abs(stance) - scene.total(self.i, "calm"))
+        side = "reckless" if stance > 0 else "conservative"
+        if any(table.get("no_stance_dice") == side for table, _ in scene.modifiers(self.i)):
+            depth = 0
+        return stance_dice(scene.characteristic(self.i, self.card["characteristic"]), depth if stance > 0 else -depth)
+
+    def spend(self, store, most):
+        had = getattr(self.paid.bodies[self.i], store)
+        spent = min(had, most) if self.holds(self.who.get("spend_if")) else 0
+        self.paid.set(self.i, **{store: had - spent})
+        return spent
+
+    def other_dice(self):
+        scene, i, j, who, card = self.before, self.i, self.j, self.who, self.card
+        acting = scene.characteristic(i, card["characteristic"])
+        pool = Counter({die: self.modifier(die) for die in ("fortune", "misfortune", "challenge", "expertise")})
+        pool["expertise"] += who["skills"].get(card.get("skill"), 0) + self.boosted("expertise")
+        pool["expertise"] += self.spend("expertise", 1)
+        pool["fortune"] += self.boosted("fortune")
+        pool["fortune"] += self.spend("aggression" if card["characteristic"] in PHYSICAL else "cunning", who["spend"])
+        difficulty = card.get("difficulty", int(self.attack))
+        if difficulty == "opposed":
+            other = scene.characteristic(j, card["against"])
+            band = (2 * other >= acting) + (other >= acting) + (other > acting) + (other >= 2 * acting)
+            difficulty = self.rules["opposed"][band]
+            pool["misfortune"] += scene.people[j]["skills"].get(card.get("against_skill"), 0)
+        pool["challenge"] += difficulty + card.get("challenge", 0) + self.move.challenge
+        pool["misfortune"] += card.get("misfortune", 0) + max(0, getattr(self.body, card["strain"]) - acting)
+        pool.update(card.get("engaged", {}) if self.move.engaged else {})
+        if not self.attack:
+            return +pool
+        foe = scene.people[j]
+        pool.update({die: who.get(f"{die}_dice", 0) for die in ("fortune", "challenge", "misfortune")})
+        pool["fortune"] += self.spend("fortune_points", who["spend"])
+        if who["henchmen"]:
+            pool["fortune"] += who["henchmen"] - self.body.wounds // who["toughness"] - 1
+        pool[self.rules["defence_die"]] += max(0, foe["defence"] + scene.total(j, "defence"))
+        for table, times in scene.modifiers(j):
+            pool.update({die: n * times for die, n in table.get("against", {}).items()})
+        for name in self.declared:
+            defence = self.game.defences[name]
+            pool["challenge"] += defence.get("challenge", 0)
+            pool["misfortune"] += defence.get("misfortune", 0) + bool(foe["skills"].get(defence.get("trained")))
+            if self.rules["qualities"] and name.endswith("parry"):
+                pool["misfortune"] += foe["weapon"].get("defensive", 0)
+        return +pool
+
+    def setting(self):
+        scene, i, j = self.before, self.i, self.j
+        counted = " ".join(line.get("per", "") for line in self.card["lines"])
+        return Setting(
+            user=i,
+            action=self.name,
+            reckless=self.body.stance > 0,
+            lines=tuple(k for k, line in enumerate(self.card["lines"]) if self.holds(line.get("if"))),
+            characteristics=tuple(scene.characteristic(i, name) for name in CHARACTERISTICS),
+            damage=self.attack and self.modifier("damage") + self.boosted("damage") + scene.total(j, "damage_taken"),
+            critical=self.modifier("critical"),
+            toughness=self.attack and scene.characteristic(j, "toughness"),
+            soak=self.attack and max(0, scene.people[j]["soak"] + scene.total(j, "soak")),
+            henchmen=self.attack and bool(scene.people[j]["henchmen"]),
+            stance=self.body.stance * ("stance" in counted),
+            wounds=self.body.wounds * ("wounds" in counted),
+        )
+
+    def draws(self, outcome):
+        """The severities and rows of a hit's criticals."""
+        if self.rules["criticals"] != "table" or not outcome.drawn:
+            return [(((self.rules["henchman_critical"],) * outcome.drawn, ()), 1)]
+        table, count = self.game.critical_table, min(DRAWS, outcome.drawn)
+        severity = weighted(table["severities"], first=1)
+        if self.rules["qualities"] and self.card["kind"] != "spell" and self.who["weapon"].get("vicious"):
+            severity = merged((max(pair), p) for pair, p in jointly([severity] * 2))
+        row = weighted([row.get("weight", 1) for row in table["rows"]])
+        rows = merged((tuple(sorted(drawn)), p) for drawn, p in jointly([row] * count))
+        if self.before.people[self.j]["henchmen"]:
+            rest = (self.rules["henchman_critical"],) * (outcome.drawn - count)
+            return [((drawn + rest, ()), p) for drawn, p in jointly([severity] * count)]
+        return jointly([{(first,): p for first, p in severity.items()}, rows])
+
+    def strike(self, scene, outcome, severities):
+        before, j = self.before, self.j
+        for name in self.declared:
+            scene.set_tokens(j, name, self.game.defences[name].get("recharge", 2) + before.total(j, "defence_tokens"))
+            scene.strain(j, "fatigue", before.total(j, "defence_fatigue"))
+        wounds = outcome.wounds
+        if before.people[j]["henchmen"]:
+            wounds += sum(severities) - outcome.drawn * self.rules["henchman_critical"]
+        scene.wound(j, wounds)
+        scene.strain(j, "stress", outcome.blows * before.total(j, "wounded_stress"))
+        if self.game.deaths and outcome.criticals:
+            scene.set(j, criticals=scene.bodies[j].criticals + outcome.criticals)
+
+    def suffer(self, scene, outcome):
+        """What the roll does to its own user."""
+        before, i, name, weapon = self.before, self.i, self.name, self.who["weapon"]
+        scene.wound(i, outcome.self_wounds)
+        extra = before.total(i, "extra_fatigue") * (outcome.fatigue > 0)
+        scene.strain(i, "fatigue", outcome.fatigue + extra + self.modifier("check_fatigue"))
+        scene.strain(i, "stress", max(0, outcome.stress) if before.total(i, "no_stress_recovery") else outcome.stress)
+        scene.set_tokens(i, name, max(scene.tokens(i, name), outcome.tokens))
+        delayed = {"best": self.delayed, "used": name, "ignore": None}[self.rules["delay"]]
+        if outcome.delay and delayed:
+            scene.set_tokens(i, delayed, scene.tokens(i, delayed) + 2)
+        if "uses" in self.card:
+            scene.set(i, rolled=with_count(self.body.rolled, name, dict(self.body.rolled).get(name, 0) + 1))
+        if outcome.broke:
+            scene.set(i, broken=True)
+            scene.wound(i, weapon["unreliable"] * weapon.get("blackpowder", 0))
+        scene.keep_effects(i, lambda each: each.lasts != "check")
+
+    def results(self):
+        """Each scene that the roll can leave, with its Outcome and its chance."""
+        before, i, j = self.before, self.i, self.j
+        for outcome, p in self.outcomes.items():
+            listed = [*self.card.get("effects", [])]
+            listed += [effect for k in outcome.lines for effect in self.card["lines"][k].get("effects", [])]
+            for (severities, rows), q in self.draws(outcome):
+                scene = self.paid.copy()
+                if self.attack:
+                    self.strike(scene, outcome, severities)
+                self.suffer(scene, outcome)
+                for effect, bearer in effects.aimed(before, listed, i, j, self.attacker):
+                    if outcome.hit or not effect.get("on_hit"):
+                        count = effects.repeats(before, effect, i, bearer, outcome.successes, sum(severities[:1]))
+                        effects.apply(scene, effect, bearer, count, i, j, self.name)
+                for row in rows:
+                    for effect in self.game.critical_table["rows"][row].get("effects", []):
+                        effects.apply(scene, effect, j, 1)
+                scene.settle()
+                yield scene, outcome, p if q == 1 else p * q
