@@ -61,7 +61,7 @@ class Game(Moves):
         if self.people[i]["arrives"] > 1:
             self.fired.add("arrival")
         if bodies[i].holding:
-            state = changed(state, i, holding=False, acting=True)
+            state = changed(state, i, holding=False, acting=True, pace=self.pace(state, i), left=self.pace(state, i))
             return then(self.aiming(state, i, (None, None), self.held_attack), self.end_turn, i)
         state = changed(state, i, acting=True, defending=False, tripped=False, readied=False, swiped=False)
         state = changed(state, i, pace=self.pace(state, i), left=self.pace(state, i))
@@ -69,9 +69,10 @@ class Game(Moves):
 
     def end_turn(self, state, i):
         me = state[1][i]
+        state = changed(state, i, acting=False, pace=0, left=0, surprised=me.surprised and self.rules["unaware"])
         if not me.holding:
             inflicted = frozenset((name, turns - 1) for name, turns in me.inflicted if turns > 1)
-            state = changed(state, i, acting=False, pace=0, left=0, inflicted=inflicted)
+            state = changed(state, i, inflicted=inflicted)
         # Nothing else about those who are out matters, and forgetting it keeps the states few.
         bodies = (Body(TOP, TOP, b.damage, b.fled) if self.down(state, k) else b for k, b in enumerate(state[1]))
         return [((state[0], tuple(bodies)), 1)]
@@ -120,6 +121,7 @@ class Game(Moves):
         me, prone = state[1][i], "prone" in self.conditions(state, i)
         deed, j = self.aimed(state, i, aims, name)
         far = j is not None and self.shortfall(state, i, j, deed) > 0
+        can_pay = me.pace > 0 and me.left >= me.pace // 2
         if name in self.abilities:
             usable = "when" not in deed and self.allowed(state, i, {"use": name}, None, j)
             return usable and self.can_reach(state, i, self.ally(state, i) if "heals" in deed else j, deed)
@@ -128,8 +130,8 @@ class Game(Moves):
             "help": bool(self.others(state, i)),
             "dash": far and me.pace > 0,
             "ready": far,
-            "stand": prone and (me.left > 0 or not self.on_a_line),
-            "mount": self.on_a_line and not me.mounted and not prone and me.left > 0,
+            "stand": prone and (can_pay or not self.on_a_line),
+            "mount": self.on_a_line and not me.mounted and not prone and can_pay,
         }.get(name, True)
 
     def choose(self, state, i, aims, minors):
@@ -183,7 +185,7 @@ class Game(Moves):
         elif name == "help" and self.others(state, i):
             state = changed(state, self.others(state, i)[0], helped=True)
         elif name == "hold" and me.now == TOP:
-            state = changed(state, i, now=BOTTOM, holding=True, acting=False)
+            state = changed(state, i, now=BOTTOM, holding=True)
         elif name == "hold":
             state = changed(state, i, promoted=True)
         elif name == "heal":

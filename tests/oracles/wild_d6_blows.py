@@ -7,7 +7,7 @@ from collections import namedtuple
 from fractions import Fraction
 from functools import cache
 
-from tests.oracles.chain import merged
+from tests.oracles.chain import merged, sides
 from tests.oracles.wild_d6_dice import EXPLODED, IMPLODED, PLAIN, roll
 from tests.oracles.wild_d6_scene import ARMOUR, Scene, changed
 
@@ -169,25 +169,27 @@ class Blows(Scene):
 
     def perform(self, state, i, first, deed):
         """The deed on its first target, which is in range, and then on any others."""
-        if "heals" in deed:
-            others = [k for k in self.side(state, i) if self.wounds(state, k)]
-        else:
-            others = [j for j in self.enemies(state, i) if self.exposed(state, j, deed["kind"] == "melee")]
-        others = [k for k in others if k != first and not self.shortfall(state, i, k, deed)]
-        reached = [first, *others][: deed.get("targets", 1)]
-        if len(reached) > 1:
-            self.fired.add("several targets")
-        return self.each(state, i, reached, deed)
+        line = [k for k in sides(self, i)["heals" not in deed] if k != first]
+        return self.each(state, i, [first, *line], deed.get("targets", 1), deed, True)
 
-    def each(self, state, i, reached, deed):
-        if not reached or self.stopped(state, i):
+    def reaches(self, state, i, k, deed):
+        if "heals" in deed:
+            fits = self.here(state, k) and self.wounds(state, k)
+        else:
+            fits = self.exposed(state, k, deed["kind"] == "melee")
+        return fits and not self.shortfall(state, i, k, deed)
+
+    def each(self, state, i, line, left, deed, first=False):
+        if not line or not left or self.stopped(state, i):
             yield state, 1
             return
-        j, *rest = reached
-        if self.down(state, j):
-            yield from self.each(state, i, rest, deed)
+        j, *rest = line
+        if not first and not self.reaches(state, i, j, deed):
+            yield from self.each(state, i, rest, left, deed)
             return
+        if not first:
+            self.fired.add("several targets")
         rolled = self.healing if "heals" in deed else self.blow
         for (new, hit, ended), p in merged(rolled(state, i, j, deed)).items():
             answered = [(new, 1)] if "heals" in deed else self.trigger(new, j, i, "hit" if hit else "missed")
-            yield from ((last, p * q) for last, q in then(answered, self.each, i, [] if ended else rest, deed))
+            yield from ((last, p * q) for last, q in then(answered, self.each, i, rest, 0 if ended else left - 1, deed))

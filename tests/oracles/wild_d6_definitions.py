@@ -9,6 +9,7 @@ from random import Random
 from hypothesis import strategies as st
 
 CONDITIONS = ["prone", "restrained", "blinded", "stunned", "frightened", "exhausted", "stunned", "prone"]
+NUMBERS = ["body", "speed", "wit", "health", "move", "strike"]
 THEMES = ["waves", "morale", "ranks", "cover", "abilities", "triggers", "healing", "flanking", "hold", "plain actions"]
 SIZES = [(1, 1), (2, 1), (2, 1), (1, 2), (1, 2), (2, 2)]
 COMPLICATIONS = ["drop", "jam", "prone", "hit-ally", "hit-ally", "none", "random", {"jam": 2, "hit-ally": 1, "none": 3}]
@@ -39,7 +40,7 @@ class Maker:
             f"{self.one('allies', 'enemies')} {sign} {self.one(1, 2, 'allies')}",
             f"{who}.wounds {sign} {self.one(0, 1, 1)}",
             f"{who}.health_left {sign} {self.one(1, 2, 'self.health_left')}",
-            f"{who}.{self.one('body', 'speed', 'wit', 'health', 'move', 'strike')} {sign} {self.one(1, 2, 'ally.wounds')}",
+            f"{who}.{self.one(*NUMBERS)} {sign} {self.one(1, 2, 'ally.wounds')}",
         )
 
     def condition(self, subjects=("self", "target", "target", "ally")):
@@ -152,6 +153,6 @@ class Maker:
         return {"system": "wild-d6", "fight": fight, "rules": rules, "combatants": people, "actions": self.abilities}
 
 
-def tactical_files(*themes, sizes=SIZES):
+def whole_turn_files(*themes, sizes=SIZES):
     """Each has these themes, and a few others."""
     return st.integers(0, 2**32).map(lambda seed: Maker(seed, themes, sizes).file())

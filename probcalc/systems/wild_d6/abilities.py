@@ -31,6 +31,10 @@ def _pool(sheet: Sheet, kind: str, dice: int | None) -> int | None:
     return pool and pool - ARMOUR[sheet.armour] * (kind == "spell")
 
 
+def usual_reach(kind: str) -> int | None:
+    return 1 if kind == "melee" else None
+
+
 def own_attack(sheet: Sheet) -> Ability:
     kind = "melee" if sheet.attack == "shield-bash" else sheet.attack
     return Ability(sheet.attack, kind, _pool(sheet, kind, None), 1 if kind == "melee" else sheet.range)
@@ -91,7 +95,7 @@ def ability(definitions: Definitions, name: str, sheet: Sheet, asker: Place) -> 
         name=name,
         kind=entry.kind,
         dice=pool,
-        reach=entry.range or (1 if entry.kind == "melee" else None),
+        reach=entry.range or usual_reach(entry.kind),
         amount=amount if isinstance(amount, int) else None,
         heals=heals,
         need=entry.need or (1 if heals else None),

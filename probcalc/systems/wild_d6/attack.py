@@ -125,15 +125,17 @@ def choices(rules: Rules, attackers: Iterable[Combatant]) -> dict[str, Setting]:
     return roll.choices(rules, *more)
 
 
-def remarks(rules: Rules, attacker: Combatant, target: Combatant, round: int) -> Iterator[str]:
-    """What a designer would want pointed out about this pairing."""
+def remarks(
+    rules: Rules, attacker: Combatant, target: Combatant, round: int, ability: Ability | None = None
+) -> Iterator[str]:
+    """What a designer would want pointed out about this pairing: with that ability, or else its own attack."""
     if rules.armour == "as-written" and 0 < target.armour <= target.sheet.speed:
         yield (
             f"{target.name}'s {target.sheet.armour} armour adds nothing to its Defense: "
             "as written, armour helps only those whose speed is below it."
         )
-    made = attack(rules, attacker.attack, attacker.start, target.start, round)
-    if attacker.can("attack") and isinstance(made, AttackRoll) and made.need > made.dice.dice:
+    made = attack(rules, ability or attacker.attack, attacker.start, target.start, round)
+    if (ability or attacker.can("attack")) and isinstance(made, AttackRoll) and made.need > made.dice.dice:
         who = f"{attacker.name} can hit {target.name} only by an explosion"
         verdict = who if rules.wild_die else f"{attacker.name} cannot hit {target.name}"
         yield f"{verdict}: it needs {made.need} successes from {made.dice.dice}d6."

@@ -80,7 +80,7 @@ class Blow(Struct, frozen=True):
     user: int
     target: int
     then: Step
-    if_stopped: Step  # in place of `then`, after a complication that costs something
+    if_stopped: Step  # in place of `then`, after a complication that costs something, or if the target has fallen
     says: str = "uses"
 
 
@@ -91,7 +91,7 @@ class Aim(Forced, frozen=True):
     def follow(self, view: View[Status]) -> Step:
         blow, rules = self.blow, self.blow.terms.rules
         if not view.stands(blow.target):
-            return Apply((becomes(blow.own, blow.user),) if blow.own else (), blow.then)
+            return Apply((becomes(blow.own, blow.user),) if blow.own else (), blow.if_stopped)
         if rules.flanking == "auto" and blow.ability.kind == "melee" and self.flanks is None:
             return _Flanker(blow).look(Pick.FIRST)
         own, other = blow.own or view.see(blow.user, whole), view.see(blow.target, whole)

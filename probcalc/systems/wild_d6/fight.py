@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from random import Random
 
 from msgspec import structs
@@ -18,9 +17,10 @@ from probcalc.results import Setting
 from probcalc.systems import sides
 from probcalc.systems.interface import PreparedFight
 from probcalc.systems.tactics import LineUp
+from probcalc.systems.wild_d6.abilities import usual_reach
 from probcalc.systems.wild_d6.attack import choices, remarks
 from probcalc.systems.wild_d6.blow import Terms
-from probcalc.systems.wild_d6.combatant import Combatant, Part, combatant
+from probcalc.systems.wild_d6.combatant import Action, Combatant, Part, combatant
 from probcalc.systems.wild_d6.roll import Fails, complications, roll_of
 from probcalc.systems.wild_d6.schema import Battle, Rules, Sheet
 from probcalc.systems.wild_d6.status import SHAKEN
@@ -163,20 +163,33 @@ def _unused(who: Combatant, rules: Rules, apart: bool) -> Iterator[str]:
     own_list = sheet.actions != Sheet(health=1).actions
     if not any(action.name == "attack" or (action.ability and not action.ability.heals) for action in actions):
         yield f"{who.name} lists no attack for its own turn."
-    for (action, condition), (later, _) in pairwise(who.tactics if own_list else ()):
-        always = action.name in ("defend", "pass", "heal", "hold")
-        if (always or (action.name == "attack" and not apart)) and not condition and not action.counters:
-            if later.name != "dash":
-                yield f"{who.name} can always {action.title}, so it seldom or never uses {later.title}."
+    for number, (action, condition) in enumerate(who.tactics if own_list else ()):
+        if _always_possible(action, who, apart) and not condition:
+            # A dash that does nothing has its own note, or is harmless.
+            if later := next((other for other in actions[number + 1 :] if other.name != "dash"), None):
+                does = f"use {action.title}" if action.ability else action.title
+                yield f"{who.name} can always {does}, so it seldom or never uses {later.title}."
             break
     if not apart:
         idle = [key for key in ("mount", "range", "keeps_away") if getattr(sheet, key)]
         idle += [name for name in ("dash", "ready") if who.can(name) and (own_list or name == "ready")]
+        idle += [f"range for {own.name}" for own in who.abilities() if own.reach not in (None, usual_reach(own.kind))]
         for name in idle:
             yield f"{who.name}'s {name} does nothing without a distance under [fight]."
-    elif sheet.attack in ("melee", "shield-bash") and (sheet.range or (sheet.keeps_away and not who.abilities())):
-        yield f"{who.name}'s attack is melee, so its {'range' if sheet.range else 'keeps_away'} does nothing."
-    elif sheet.mount and not who.can("mount"):
-        yield f'{who.name} never mounts, as "mount" is in neither its opening nor its actions.'
+    else:
+        if who.attack.kind == "melee":
+            shoots = any(own.kind != "melee" and not own.heals and not own.when for own in who.abilities())
+            for key in ["range"] * bool(sheet.range) + ["keeps_away"] * (sheet.keeps_away and not shoots):
+                yield f"{who.name}'s attack is melee, so its {key} does nothing."
+        if sheet.mount and not who.can("mount"):
+            yield f'{who.name} never mounts, as "mount" is in neither its opening nor its actions.'
     if sheet.repair and "jam" not in dict(complications(rules)):
         yield f'{who.name}\'s repair does nothing without rules.complication = "jam" or the like.'
+
+
+def _always_possible(action: Action, who: Combatant, apart: bool) -> bool:
+    """Whether it takes up every turn on which there is anyone to act on."""
+    if action.name in ("attack", "use"):
+        ability = action.ability or who.attack
+        return not (action.counters or ability.minor or (apart and ability.reach))
+    return action.name in ("defend", "pass", "heal", "hold") and not action.counters

@@ -27,11 +27,11 @@ class FirstAttack:
         if self.attacker.start.has(1, "stunned"):
             place = definitions.place("combatants", attacker) / "conditions"
             raise place.error('it is "stunned", so it cannot attack', "remove that condition")
-        if self.target.sheet.cover == "full":
-            place = definitions.place("combatants", target) / "cover"
-            raise place.error('it has "full" cover, so it cannot be targeted', 'use "partial" or "none"')
         named = action is not None and definitions.has("actions", action)
         self.ability = self.attacker.abilities()[0] if named else self.attacker.attack
+        if self.target.sheet.cover == "full" and not self.ability.heals:
+            place = definitions.place("combatants", target) / "cover"
+            raise place.error('it has "full" cover, so it cannot be targeted', 'use "partial" or "none"')
         self.attack = attack(self.rules, self.ability, self.attacker.start, self.target.start, 1)
 
     def _outcomes(self, most: int) -> Weights[Outcome]:
@@ -53,13 +53,14 @@ class FirstAttack:
 
     def answer(self) -> Attack:
         made, ability, outcomes = self.attack, self.ability, self._outcomes(1)
-        hit, harms = outcomes.chance(attrgetter("hit")), not ability.heals
+        hit, attacks = outcomes.chance(attrgetter("hit")), not ability.heals
+        harms = attacks and ability.amount != 0
         if isinstance(made, AttackRoll):
             pool, words = made.dice.named, f"{made.dice.words}; it needs {made.need}"
             damage = made.dice.distribution(lambda result: made.resolve(result).damage, made.need + made.soak)
         else:
             pool, words, damage = {}, "no roll", finite(made.outcomes.map(attrgetter("damage")), 0)
-        notes = list(remarks(self.rules, self.attacker, self.target, 1)) if harms else []
+        notes = list(remarks(self.rules, self.attacker, self.target, 1, ability)) if attacks else []
         notes += [f"These are the odds for each of its {ability.targets} targets."] * (ability.targets > 1)
         return Attack(
             system="wild-d6",
@@ -72,7 +73,7 @@ class FirstAttack:
             words=words,
             hit=hit,
             critical=outcomes.chance(attrgetter("critical")) if harms else None,
-            complication=outcomes.chance(attrgetter("complication")) if harms else None,
+            complication=outcomes.chance(attrgetter("complication")) if attacks else None,
             damage=damage if harms else None,
             effects=FrozenMap(self._effects(hit)) or None,
         )
