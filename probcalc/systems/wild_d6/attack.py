@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from probcalc.model.steps import Certain
+from probcalc.probability.distribution import Distribution, finite
 from probcalc.probability.weights import Weights
 from probcalc.results import Setting
 from probcalc.systems.wild_d6 import roll
@@ -55,6 +56,12 @@ class AttackRoll:
         cap = max(self.need, -(-(most + self.soak) // self.multiplier))
         outcomes = self.dice.results(cap).map(self.resolve)
         return outcomes.map(lambda outcome: outcome._replace(damage=min(outcome.damage, most))).reduced()
+
+    def damage(self) -> Distribution:
+        """With no cap. A fixed amount does not grow with explosions, so it has no tail."""
+        if self.amount is not None:
+            return finite(self.dice.results(self.need).map(lambda result: self.resolve(result).damage), 0)
+        return self.dice.distribution(lambda result: self.resolve(result).damage, self.need + self.soak)
 
     @cached_property
     def outcomes(self) -> Weights[Outcome]:

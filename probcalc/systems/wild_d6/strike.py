@@ -57,7 +57,7 @@ class FirstAttack:
         harms = attacks and ability.amount != 0
         if isinstance(made, AttackRoll):
             pool, words = made.dice.named, f"{made.dice.words}; it needs {made.need}"
-            damage = made.dice.distribution(lambda result: made.resolve(result).damage, made.need + made.soak)
+            damage = made.damage()
         else:
             pool, words, damage = {}, "no roll", finite(made.outcomes.map(attrgetter("damage")), 0)
         notes = list(remarks(self.rules, self.attacker, self.target, 1, ability)) if attacks else []
