@@ -43,7 +43,7 @@ def test_an_unknown_format_is_refused_before_the_work(run):
     assert ".graphml" in run("fight", "soldier", "orc", "--export", "chain.txt", status=2).stderr
 
 
-@pytest.mark.parametrize("name", ["henchmen", "wild-ambush"])
+@pytest.mark.parametrize("name", ["henchmen", "wild-ambush", "turn-regrowth", "turn-waves"])
 @pytest.mark.parametrize("suffix", ["prism", "drn"])
 def test_storm_finds_the_same_fractions(name, suffix, run):
     stormpy = pytest.importorskip("stormpy")

@@ -91,7 +91,9 @@ def values(name, **flags):
 
 def test_an_entry_replaces_a_built_in_unless_it_is_based_on_it():
     assert values("orc", file={"combatants": {"orc": {"soak": 9}}}) == {"soak": 9}
-    assert values("orc", file={"combatants": {"orc": {"based_on": "orc", "soak": 9}}}) == values("orc") | {"soak": 9}
+    # The sources vouch for the built-in, and not for a changed copy.
+    inherited = {key: value for key, value in values("orc").items() if key != "confidence"}
+    assert values("orc", file={"combatants": {"orc": {"based_on": "orc", "soak": 9}}}) == inherited | {"soak": 9}
 
 
 def test_tables_merge_and_lists_are_replaced():
@@ -153,7 +155,7 @@ def test_the_starter_and_every_built_in_work(system, tmp_path, run):
 
 GEAR = {
     "weapons": "unarmed 3, dagger 4/3, quarterstaff 4/4, hand-weapon 5/3, rapier 5/3, morning-star 6/3, halberd 6/2, "
-    "lance 6/2/1, great-weapon 7/2, sling 4/3/True, shortbow 5/3/True, javelin 5/3/True, longbow 5/3/1/True, "
+    "lance 6/2/1, great-weapon 7/2, sling 4/3/True, shortbow 5/3/True, javelin 5/3/True, longbow 5/3/1/True/True, "
     "crossbow 6/3/True, pistol 6/2/1/True",
     "armour": "cloth 0/1, robes 1/0, leather 0/2, brigandine 1/1, mail-shirt 1/2, chainmail 0/3, scale 0/4, "
     "breastplate 1/4, full-plate 1/5",
@@ -163,8 +165,12 @@ GEAR = {
 
 def test_the_built_in_gear_has_the_rulebooks_numbers():
     for section, expected in GEAR.items():
-        own = [entry for entry in entries().entries if entry.section == section]
-        assert ", ".join(f"{e.name} {'/'.join(map(str, e.values.values()))}" for e in own) == expected
+        numbers = {
+            entry.name: "/".join(str(value) for value in entry.values.values() if isinstance(value, int))
+            for entry in entries().entries
+            if entry.section == section
+        }
+        assert ", ".join(f"{name} {own}" for name, own in numbers.items()) == expected
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import sympy
 
 from probcalc import InputError, formula
 from probcalc.dice.formula import N
-from tests.oracles import wfrp3, wild_d6
+from tests.oracles import wfrp3_dice, wild_d6_dice, wild_d6_scene
 
-LETTERS = dict(zip("BGRYWPK", wfrp3.DICE, strict=True))
+LETTERS = dict(zip("BGRYWPK", wfrp3_dice.DICE, strict=True))
 
 s, b, c = sympy.symbols("s b c")
 
@@ -21,7 +21,7 @@ def test_the_closed_form_in_n(pool):
     found = formula(pool).closed_form
     for n in (1, 2, 3, 7):
         names = [LETTERS[die] for count, die in pool.replace("n", str(n)).split() for _ in range(int(count))]
-        rolls = wfrp3.roll(tuple(tuple(wfrp3.DICE[name].split()) for name in names), 1)
+        rolls = wfrp3_dice.roll(tuple(tuple(wfrp3_dice.DICE[name].split()) for name in names), 1)
         assert found.subs(N, n) == sum(p for (successes, _, comets, *_), p in rolls.items() if successes + comets >= 1)
 
 
@@ -36,10 +36,10 @@ WILD += [
 @pytest.mark.parametrize("flags", WILD)
 def test_wild_formulas(flags):
     found = formula("nd", system="wild-d6", need=3, **flags).closed_form
-    rules = wild_d6.RULES | {key.removeprefix("rules."): value for key, value in flags.get("set", {}).items()}
+    rules = wild_d6_scene.RULES | {key.removeprefix("rules."): value for key, value in flags.get("set", {}).items()}
 
     def chance(dice, counts):
-        rolls = wild_d6.roll(rules, dice, ("advantage" in flags) - ("disadvantage" in flags))
+        rolls = wild_d6_dice.roll(rules, dice, ("advantage" in flags) - ("disadvantage" in flags))
         return sum(p for (successes, _), p in rolls.items() if successes in counts)
 
     for n in (2, 3, 6):

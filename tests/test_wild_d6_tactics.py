@@ -224,7 +224,7 @@ def test_refusals(sheet, place, says):
 def test_a_table_of_complications_needs_a_weight():
     with pytest.raises(InputError) as refusal:
         battle([{}], [{}], rules=WILD | {"complication": {"drop": 0}})
-    assert refusal.value.place.path == "rules.complication"
+    assert str(refusal.value.place) == "rules.complication"
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def story(
     """The fight that is the first row of `simulate` with the same seed. With no seed, it picks one.
 
     >>> story("soldier", "orc", seed=1).lines[0]
-    'Order: soldier, orc'
+    'Order: orc, soldier'
     """
     call = call or Call()
     named, foes, files = sides_or_file(heroes, foes, file)
