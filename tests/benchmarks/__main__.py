@@ -19,7 +19,7 @@ RELEASE_1 = "7dd7f87"
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
-    "groups", nargs="*", help="pools, start, duels, storm, parties, table, large, earlier, growth (default: all)"
+    "groups", nargs="*", help="pools, start, duels, storm, parties, table, large, turns, earlier, growth (default: all)"
 )
 parser.add_argument("--repeat", type=int, default=5)
 parser.add_argument(
@@ -183,6 +183,18 @@ def large():
         report(f"one simulated fight of `{name}`", "release 1", own, peer, lambda a, b: abs(a - b) < 0.03)
 
 
+def turns():
+    """What the rules of a whole turn cost, beside the same fight without them."""
+    today, _, _ = _trees()
+    names = ("warband-whole-turns", "warband")
+    runs = [probcalc("fight", ROOT / "docs" / f"{name}.toml", "--json", tree=today) for name in names]
+
+    def precise(*answers):
+        return all(high - low < 0.00505 for low, high in map(_interval, answers))
+
+    report("`warband-whole-turns`, to ±0.25 point", "`warband`", *side_by_side(runs, options.repeat), precise)
+
+
 _PLAYED = """
 import json, sys, time, probcalc
 began = time.perf_counter()
@@ -242,7 +254,9 @@ def growth():
         print(f"\nA log of a thousand rows: {ours('log', f'{folder}/thousand')().megabytes:.0f} MB")
 
 
-GROUPS = {group.__name__: group for group in (pools, start, duels, storm, parties, table, large, earlier, growth)}
+GROUPS = {
+    group.__name__: group for group in (pools, start, duels, storm, parties, table, large, turns, earlier, growth)
+}
 if unknown := set(options.groups) - GROUPS.keys():
     parser.error(f"no such group: {', '.join(unknown)}")
 print(

@@ -250,12 +250,12 @@ class Turns:
         """`Candidates.least`, as a mask."""
         fights, cells = self.fights, _of(self.first_cell, picked)
         fights.work += len(cells) * fights.nobody // 16
-        least = np.full(len(cells), 1 << 30)
+        least = np.full(len(cells), 1 << 30, np.int32)
         for who in within(int(np.bitwise_or.reduce(found))):
             # The score in the high bits and the fighter in the low, so that the first listed wins a tie.
-            rank = (scores[who] - fights.wounds.take(cells + who).astype(np.int64)) << 8 | who
-            np.minimum(least, rank + ((~found >> who & 1).astype(np.int64) << 30), out=least)
-        chosen: Ints = found & (1 << (least & 255)).astype(found.dtype)
+            rank = (scores[who] - fights.wounds.take(cells + who, mode="clip").astype(np.int32)) << 8 | who
+            np.minimum(least, rank + ((~found >> who & 1).astype(np.int32) << 30), out=least)
+        chosen: Ints = found & fights.bits.take(least & 255, mode="clip")
         return chosen
 
     def _at_random(self, found: Ints, turns: Ints) -> Ints:
@@ -278,9 +278,9 @@ class Turns:
                 role, _of(rows, part), picked if isinstance(part, slice) else _within(picked, part)
             )
             harms[role] = harms[role].spread(part, len(rows))
-        if (following != END).any():
+        if len(going := _within(picked, (following != END).nonzero()[0])):
             for role, cells in self.cells.items():
-                self.statuses[role][picked] = fights.statuses.take(_of(cells, picked), mode="clip")
+                self.statuses[role][going] = fights.statuses.take(_of(cells, going), mode="clip")
         if ACTOR in harms:
             following[harms[ACTOR].fell] = END
         if fights.setup.first_blood or any(len(harm.fell) for harm in harms.values()):

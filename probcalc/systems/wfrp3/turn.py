@@ -133,7 +133,7 @@ class Upkeep(Forced, frozen=True):
             stance = view.see(ACTOR, lambda own: status.Steps(toward(own.stance, self.who.stance)))
             onward = Apply((Change(ACTOR, update=stance),), _SURPRISED)
         elif _minds_enemies(scene.terms, self.who):
-            onward = Choose(OTHER, LookRound(scene, spot_of(view, ACTOR)), onward, Pick.FIRST, Among.ENEMIES)
+            onward = _look_round(scene, spot_of(view, ACTOR))
         if not now.turn_stress and not now.turn_tokens:
             return onward
         own = Edits(ACTOR, self.who, scene.terms.referee.rules)
@@ -143,6 +143,12 @@ class Upkeep(Forced, frozen=True):
 
 
 _SURPRISED = Apply((Change(ACTOR, update=status.TurnEnds()),), says="{0} is surprised, and loses its turn")
+
+
+def _look_round(scene: Scene, spot: Spot) -> Step:
+    if any(not spot.distance(target) for _, target in scene.spots):
+        return ChooseStance(replace(scene, engaged=True))
+    return Choose(OTHER, LookRound(scene, spot), ChooseStance(scene), Pick.FIRST, Among.ENEMIES)
 
 
 class LookRound(Forced, frozen=True):
