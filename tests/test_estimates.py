@@ -16,7 +16,7 @@ from probcalc.probability.numbers import likely
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve.faces import Player
-from probcalc.solve.sampled import lookup, sample
+from probcalc.solve.sampled import lookup, sample, turns
 from tests.helpers import FIGHTS, holds, paired_figures
 from tests.oracles.definitions import wild_files
 from tests.strategies import encounters
@@ -214,7 +214,8 @@ def test_a_larger_attack_does_not_use_up_a_smaller_ones_limit(monkeypatch):
 
 def test_blocks_and_the_size_of_the_arrays_do_not_change_a_fight(monkeypatch):
     before = fight(WARBAND, precision=0.04)
-    monkeypatch.setattr(sample, "_BLOCK", 4000)
+    monkeypatch.setattr(sample, "_BLOCK_CELLS", 20_000)
+    monkeypatch.setattr(turns, "_BATCH", 1500)
     monkeypatch.setattr(lookup, "_MOST_CELLS", 2000)
     assert fight(WARBAND, precision=0.04) == before
     setup = FightQuestion(load(WARBAND)).prepare(Call()).setup

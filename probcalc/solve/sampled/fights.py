@@ -22,7 +22,9 @@ _FAILED_SEARCHES = 4  # in a row, before giving up on finding stalemates for now
 
 
 class Fights:
-    """A cell is one fighter in one fight. Each fight has a last cell for nobody, which fills an empty role."""
+    """A cell is one fighter in one fight. A fighter's cells lie together, as few fighters act at one point in a
+    round. The last are for nobody, who fills an empty role.
+    """
 
     def __init__(
         self, setup: FightSetup, program: Program, seed: int, first: int, size: int, tactics: Sequence[Tactics] = ()
@@ -53,7 +55,7 @@ class Fights:
         }
 
         self.statuses = np.zeros(size * self.width, np.int32)
-        self.wounds = np.tile(np.array([*(fighter.wounds for fighter in fighters), 0], np.int16), size)
+        self.wounds = np.repeat(np.array([*(fighter.wounds for fighter in fighters), 0], np.int16), size)
         self.fates = np.zeros(size * self.width, np.int8)  # of those who are out
         self.standing = np.full(size, setup.heroes | setup.foes, mask)  # emptied when the fight ends
         self.endings, self.rounds = np.zeros(size, np.int8), np.zeros(size, np.int16)
@@ -64,7 +66,7 @@ class Fights:
 
     def by_fighter(self, cells: Ints) -> Ints:
         """An array of cells, by fight and fighter."""
-        return cells.reshape(self.size, self.width)[:, :-1]
+        return cells.reshape(self.width, self.size)[:-1].T
 
     def fallen(self) -> Ints:
         """By fight and fighter."""

@@ -21,6 +21,13 @@ def grown(array: Ints, size: int, fill: int = UNKNOWN) -> Ints:
     return larger
 
 
+def sorted_distinct(values: Ints) -> Ints:
+    """Several times as quick as `np.unique`, which hashes."""
+    values = np.sort(values)
+    distinct: Ints = values[np.append(True, values[1:] != values[:-1])]
+    return distinct
+
+
 class Lookup:
     """A function of a row and a column, for many of each at once. It is called once for each pair that is met.
 
@@ -42,11 +49,11 @@ class Lookup:
         cells = rows * self.width
         cells += columns if width < self.width else np.minimum(columns, self.width - 1)
         found: Ints = self.table.take(cells, mode="clip")
-        if not found.all():
+        if not found.min():
             missing = (found == 0).nonzero()[0]
             keys = rows.take(missing).astype(np.int64) << 32 | columns.take(missing)
             if len(missing) > _FEW:
-                distinct = np.unique(keys)
+                distinct = sorted_distinct(keys)
                 found[missing] = self._learnt(distinct).take(distinct.searchsorted(keys))
             else:
                 found[missing] = self._learnt(keys)

@@ -16,7 +16,7 @@ from probcalc.model.tables import Node, Reading, Source, Tables
 from probcalc.probability.arrays import Ints
 from probcalc.probability.numbering import Numbering
 from probcalc.solve.sampled import luck
-from probcalc.solve.sampled.lookup import UNKNOWN, Lookup, grown
+from probcalc.solve.sampled.lookup import UNKNOWN, Lookup, grown, sorted_distinct
 
 
 class Choice(NamedTuple):
@@ -165,7 +165,7 @@ class Program:
         found: Ints = self._then.take(rows, mode="clip")
         if found.min() != UNKNOWN:
             return found
-        for row in np.unique(rows[found == UNKNOWN]).tolist():
+        for row in sorted_distinct(rows[found == UNKNOWN]).tolist():
             instruction = self.instruction(self.tables.node(self._applies[row].then))
             self._then[row] = instruction
         return self._then.take(rows)

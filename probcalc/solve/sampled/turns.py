@@ -18,6 +18,7 @@ from probcalc.solve.sampled.fights import Fights
 from probcalc.solve.sampled.program import END, FIRST_CHOICE, OPERATION_BITS, READINGS, ROLL, Choice
 
 _ALL = slice(None)
+_BATCH = 35_000  # fights that play a round together; more would overflow the processor's cache
 
 Picked = Ints | slice
 
@@ -36,6 +37,13 @@ def _with(values: Ints, picked: Picked, new: Ints) -> Ints:
 
 def _within(picked: Picked, places: Ints) -> Ints:
     return places if isinstance(picked, slice) else picked.take(places, mode="clip")
+
+
+def _store(array: Ints, cells: Ints, old: Ints, new: Ints) -> None:
+    """Scattered writes are slow, and many combatants' statuses seldom change."""
+    differs = old != new
+    changed = differs.nonzero()[0] if 3 * np.count_nonzero(differs) < len(cells) else _ALL
+    array[_of(cells, changed)] = _of(new, changed)
 
 
 def _operations(instructions: Ints) -> Ints:
@@ -60,7 +68,12 @@ class _Harm(NamedTuple):
 
 def play_round(fights: Fights) -> None:
     fights.next_round()
-    live = fights.live
+    for live in np.array_split(fights.live, len(fights.live) // _BATCH + 1):
+        _play_turns(fights, live)
+    fights.end_round()
+
+
+def _play_turns(fights: Fights, live: Ints) -> None:
     for places in fights.order:
         slots = places.take(live, mode="clip")
         present = fights.standing.take(live, mode="clip")
@@ -70,7 +83,6 @@ def play_round(fights: Fights) -> None:
         if len(acting):
             fights.work += len(acting)
             Turns(fights, live.take(acting, mode="clip"), slots.take(acting, mode="clip").astype(np.int64)).play()
-    fights.end_round()
 
 
 def _lowest(masks: Ints, nobody: int) -> Ints:
@@ -95,7 +107,6 @@ class Turns:
         self.fights, self.program, self.which = fights, fights.program, which
         self.keys = luck.keys(which, fights.streams.take(slots, mode="clip"))
         self.instructions = fights.slot_start.take(slots, mode="clip")
-        self.first_cell = which * fights.width
         # By role, for the roles that have been filled: the fighter and its cell.
         self.who: dict[int, Ints] = {}
         self.cells: dict[int, Ints] = {}
@@ -108,18 +119,21 @@ class Turns:
         active: Picked = _ALL
         for _ in range(2 * limits.TURN_STEPS):
             self._prepare(active)
-            operations = _operations(_of(self.instructions, active))
+            instructions = _of(self.instructions, active)
+            operations = _operations(instructions)
             operation, last = operations.min(), operations.max()
             if operation == END:
                 return
             picked = active if operation == last else _within(active, (operations == operation).nonzero()[0])
             if last == END:
                 active = _within(active, (operations != END).nonzero()[0])
-            rows = _of(self.instructions, picked) >> OPERATION_BITS
+            rows = (instructions if operation == last else _of(self.instructions, picked)) >> OPERATION_BITS
             if operation == ROLL:
                 following = self.program.roll(rows, self._draws(picked))
             else:
                 following = self._apply(rows.astype(np.int64), picked)
+                if (following == END).all():
+                    return  # Changes wait for all rolls, so no other turn is still going.
             self.instructions = _with(self.instructions, picked, following)
         raise limits.endless_turn()
 
@@ -178,7 +192,8 @@ class Turns:
         """Returns their statuses."""
         if picked is not _ALL:
             self._need(role)
-        cells = _of(self.first_cell, picked) + who
+        cells = who * self.fights.size
+        cells += _of(self.which, picked)
         for known, values in ((self.who, who), (self.cells, cells)):
             known[role] = _with(known.get(role, values), picked, values)
         statuses: Ints = self.fights.statuses.take(cells, mode="clip")
@@ -189,7 +204,7 @@ class Turns:
         """A role that no step has filled yet is nobody's."""
         if role not in self.who:
             self.who[role] = np.full(len(self.which), self.fights.nobody)
-            self.cells[role] = self.first_cell + self.fights.nobody
+            self.cells[role] = self.which + self.fights.nobody * self.fights.size
 
     def _present(self, picked: Picked) -> Ints:
         present: Ints = self.fights.standing.take(_of(self.which, picked), mode="clip")
@@ -248,12 +263,12 @@ class Turns:
 
     def _least(self, found: Ints, picked: Picked, scores: Ints) -> Ints:
         """`Candidates.least`, as a mask."""
-        fights, cells = self.fights, _of(self.first_cell, picked)
-        fights.work += len(cells) * fights.nobody // 16
-        least = np.full(len(cells), 1 << 30, np.int32)
+        fights, which = self.fights, _of(self.which, picked)
+        fights.work += len(which) * fights.nobody // 16
+        least = np.full(len(which), 1 << 30, np.int32)
         for who in within(int(np.bitwise_or.reduce(found))):
             # The score in the high bits and the fighter in the low, so that the first listed wins a tie.
-            rank = (scores[who] - fights.wounds.take(cells + who, mode="clip").astype(np.int32)) << 8 | who
+            rank = (scores[who] - _of(fights.by_fighter(fights.wounds)[:, who], which).astype(np.int32)) << 8 | who
             np.minimum(least, rank + ((~found >> who & 1).astype(np.int32) << 30), out=least)
         chosen: Ints = found & fights.bits.take(least & 255, mode="clip")
         return chosen
@@ -309,7 +324,7 @@ class Turns:
         bled = (program.bleeds[role].take(rows) & standing) * fights.bits.take(who) if fights.setup.first_blood else 0
         touched = (added != 0) | collapsed
         if not (count := np.count_nonzero(touched)):
-            fights.statuses[cells] = statuses
+            _store(fights.statuses, cells, before, statuses)
             return _Harm(rows[:0], bled)
         # Picking out the few who are hurt saves work, and picking out many does not.
         hurt = touched.nonzero()[0] if 3 * count < len(rows) else _ALL
@@ -326,5 +341,5 @@ class Turns:
                 fights.fates[cells[fell]] = common.fate(wounds[places], limit[places], prospects)
             fights.standing[_of(self.which, picked).take(fell)] -= fights.bits.take(who.take(fell))
             statuses[fell] = tables.DOWN
-        fights.statuses[cells] = statuses
+        _store(fights.statuses, cells, before, statuses)
         return _Harm(fell, bled)
