@@ -17,7 +17,7 @@ from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve.faces import Player
 from probcalc.solve.sampled import lookup, sample, turns
-from tests.helpers import FIGHTS, holds, paired_figures
+from tests.helpers import FIGHTS, ROOT, holds, paired_figures
 from tests.oracles.definitions import wild_files
 from tests.strategies import encounters
 
@@ -212,12 +212,24 @@ def test_a_larger_attack_does_not_use_up_a_smaller_ones_limit(monkeypatch):
     assert asked(2, call) == before
 
 
-def test_blocks_and_the_size_of_the_arrays_do_not_change_a_fight(monkeypatch):
-    before = fight(WARBAND, precision=0.04)
-    monkeypatch.setattr(sample, "_BLOCK_CELLS", 20_000)
-    monkeypatch.setattr(turns, "_BATCH", 1500)
-    monkeypatch.setattr(lookup, "_MOST_CELLS", 2000)
-    assert fight(WARBAND, precision=0.04) == before
+@pytest.mark.parametrize(
+    ("asked", "flags"),
+    [
+        ([WARBAND], {"deaths": True}),
+        ([WARBAND], {"until": "first-blood", "set": {"rules.target": "random"}}),
+        ([ROOT / "docs" / "warband-whole-turns.toml"], {"set": {"combatants.gor.flees": "self.wounds > 8"}}),
+        (["adventurers", "3 bandit"], {"system": "wild-d6"}),
+    ],
+)
+def test_blocks_and_the_size_of_the_arrays_do_not_change_a_fight(asked, flags, monkeypatch):
+    before = fight(*asked, **flags, estimate=True, precision=0.04)
+    monkeypatch.setattr(sample, "_BLOCK_CELLS", 5000)
+    monkeypatch.setattr(turns, "_BATCH", 400)
+    monkeypatch.setattr(lookup, "_MOST_CELLS", 20_000)
+    assert fight(*asked, **flags, estimate=True, precision=0.04) == before
+
+
+def test_a_fight_depends_on_its_serial_number_alone():
     setup = FightQuestion(load(WARBAND)).prepare(Call()).setup
     whole, part = (next(sample.played(setup, Call(), 1, serials)) for serials in (range(300), range(200, 300)))
     assert np.array_equal(whole.by_fighter(whole.wounds)[200:], part.by_fighter(part.wounds))

@@ -170,16 +170,16 @@ def large():
             before(other or name),
             overlap if not other else lambda *_: True,
         )
-    for name in ("four-against-four", "five-against-eight"):
+    for name in ("four-against-four", "five-against-eight"):  # So many that each side runs about as long.
         own, peer = side_by_side(
             [
-                partial(call, "ours", "sampling", name, 200_000, limit=3600, tree=today),
+                partial(call, "ours", "sampling", name, 500_000, limit=3600, tree=today),
                 python("-c", _PLAYED, FIGHTS / f"{name}.toml", tree=first),
             ],
             options.repeat,
         )
         peer = peer._replace(**json.loads(peer.answer))
-        own, peer = own._replace(seconds=own.seconds / 200_000), peer._replace(seconds=peer.seconds / 5000)
+        own, peer = own._replace(seconds=own.seconds / 500_000), peer._replace(seconds=peer.seconds / 5000)
         report(f"one simulated fight of `{name}`", "release 1", own, peer, lambda a, b: abs(a - b) < 0.03)
 
 

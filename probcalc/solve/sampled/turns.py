@@ -3,6 +3,7 @@
 Indices here are always in range, so `take` is told to clip them: that is quicker than checking them.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from probcalc.solve.sampled.fights import Fights
 from probcalc.solve.sampled.program import END, FIRST_CHOICE, OPERATION_BITS, READINGS, ROLL, Choice
 
 _ALL = slice(None)
-_BATCH = 35_000  # fights that play a round together; more would overflow the processor's cache
+_BATCH = 50_000  # turns that are played together; more would overflow the processor's cache
 
 Picked = Ints | slice
 
@@ -68,21 +69,29 @@ class _Harm(NamedTuple):
 
 def play_round(fights: Fights) -> None:
     fights.next_round()
-    for live in np.array_split(fights.live, len(fights.live) // _BATCH + 1):
-        _play_turns(fights, live)
-    fights.end_round()
-
-
-def _play_turns(fights: Fights, live: Ints) -> None:
+    live = fights.live
     for places in fights.order:
         slots = places.take(live, mode="clip")
         present = fights.standing.take(live, mode="clip")
         present &= fights.arrived
         present >>= slots if fights.one_slot_each else fights.slot_owner.take(slots, mode="clip")
-        acting = np.flatnonzero((present & 1).astype(bool))
-        if len(acting):
+        for acting, theirs in _batches((present & 1).astype(bool), slots):
             fights.work += len(acting)
-            Turns(fights, live.take(acting, mode="clip"), slots.take(acting, mode="clip").astype(np.int64)).play()
+            which = acting if len(live) == fights.size else live.take(acting, mode="clip")
+            Turns(fights, which, theirs.astype(np.int64)).play()
+    fights.end_round()
+
+
+def _batches(acts: Ints, slots: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """The places of those who act, and their slots. A slot with many turns has its own batches, which keep in step."""
+    if np.count_nonzero(acts) > _BATCH:
+        for slot in range(slots.min(), slots.max() + 1):
+            own = acts & (slots == slot)
+            if (count := np.count_nonzero(own)) > _BATCH // 4:
+                yield from ((part, np.array([slot])) for part in np.array_split(own.nonzero()[0], count // _BATCH + 1))
+                acts ^= own
+    if len(rest := acts.nonzero()[0]):
+        yield from ((part, _of(slots, part)) for part in np.array_split(rest, len(rest) // _BATCH + 1))
 
 
 def _lowest(masks: Ints, nobody: int) -> Ints:
@@ -101,12 +110,15 @@ def _counted(masks: Ints) -> Ints:
 
 
 class Turns:
-    """Its arrays have an entry for each turn. `picked` says which of them an operation is for."""
+    """Its arrays have an entry for each turn. `picked` says which of them an operation is for.
+
+    If all have one slot, then `slots` and the actor's `who` have one entry. Clipping lets that stand for them all.
+    """
 
     def __init__(self, fights: Fights, which: Ints, slots: Ints) -> None:
         self.fights, self.program, self.which = fights, fights.program, which
         self.keys = luck.keys(which, fights.streams.take(slots, mode="clip"))
-        self.instructions = fights.slot_start.take(slots, mode="clip")
+        self.instructions = np.broadcast_to(fights.slot_start.take(slots, mode="clip"), which.shape).copy()
         # By role, for the roles that have been filled: the fighter and its cell.
         self.who: dict[int, Ints] = {}
         self.cells: dict[int, Ints] = {}
@@ -192,8 +204,7 @@ class Turns:
         """Returns their statuses."""
         if picked is not _ALL:
             self._need(role)
-        cells = who * self.fights.size
-        cells += _of(self.which, picked)
+        cells = _of(self.which, picked) + who * self.fights.size
         for known, values in ((self.who, who), (self.cells, cells)):
             known[role] = _with(known.get(role, values), picked, values)
         statuses: Ints = self.fights.statuses.take(cells, mode="clip")
@@ -338,8 +349,8 @@ class Turns:
         if len(fell):
             if fights.setup.fates_differ:
                 prospects = program.prospects(statuses[fell])
-                fights.fates[cells[fell]] = common.fate(wounds[places], limit[places], prospects)
-            fights.standing[_of(self.which, picked).take(fell)] -= fights.bits.take(who.take(fell))
+                fights.fates[cells[fell]] = common.fate(wounds[places], _of(limit, places), prospects)
+            fights.standing[_of(self.which, picked).take(fell)] -= fights.bits.take(_of(who, fell))
             statuses[fell] = tables.DOWN
         _store(fights.statuses, cells, before, statuses)
         return _Harm(fell, bled)
