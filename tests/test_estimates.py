@@ -222,11 +222,11 @@ def test_a_larger_attack_does_not_use_up_a_smaller_ones_limit(monkeypatch):
     ],
 )
 def test_blocks_and_the_size_of_the_arrays_do_not_change_a_fight(asked, flags, monkeypatch):
-    before = fight(*asked, **flags, estimate=True, precision=0.04)
-    monkeypatch.setattr(sample, "_BLOCK_CELLS", 5000)
-    monkeypatch.setattr(turns, "_BATCH", 400)
-    monkeypatch.setattr(lookup, "_MOST_CELLS", 20_000)
-    assert fight(*asked, **flags, estimate=True, precision=0.04) == before
+    before = fight(*asked, **flags, estimate=True, precision=0.012)
+    monkeypatch.setattr(sample, "_BLOCK_CELLS", 64_000)
+    monkeypatch.setattr(turns, "_BATCH", 2000)
+    monkeypatch.setattr(lookup, "_MOST_CELLS", 200_000)
+    assert fight(*asked, **flags, estimate=True, precision=0.012) == before
 
 
 def test_a_fight_depends_on_its_serial_number_alone():
