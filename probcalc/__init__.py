@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from probcalc.errors import Cancelled, InputError, LimitError, ProbcalcError
     from probcalc.probability.distribution import Distribution, Tail
     from probcalc.probability.numbers import Bounded, Estimate, Estimated
+    from probcalc.questions.advise import advise
     from probcalc.questions.attack import attack
     from probcalc.questions.content import Listing, entries, new, show
     from probcalc.questions.fight import fight
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from probcalc.questions.story import Story, story
     from probcalc.report.json import to_json
     from probcalc.report.plot import plot
-    from probcalc.results import Attack, Combatant, Fight, FightEstimate, Formula, Odds
+    from probcalc.results import Advice, Attack, Choice, Combatant, Fight, FightEstimate, Formula, Odds, Plan
     from probcalc.sweeps.result import Sweep
     from probcalc.sweeps.sweep import sweep
     from probcalc.tables.build import build_tables, check_tables
@@ -37,6 +38,7 @@ _HOMES = {
     "probability.numbers": ("Bounded", "Estimate", "Estimated"),
     "call": ("Call",),
     "errors": ("Cancelled", "InputError", "LimitError", "ProbcalcError"),
+    "questions.advise": ("advise",),
     "questions.attack": ("attack",),
     "questions.content": ("Listing", "entries", "new", "show"),
     "questions.fight": ("fight",),
@@ -52,13 +54,15 @@ _HOMES = {
     "tables.lookup": ("lookup",),
     "tables.recipe": ("list_tables",),
     "report.json": ("to_json",),
-    "results": ("Attack", "Combatant", "Fight", "FightEstimate", "Formula", "Odds"),
+    "results": ("Advice", "Attack", "Choice", "Combatant", "Fight", "FightEstimate", "Formula", "Odds", "Plan"),
 }
 __all__ = [
+    "Advice",
     "Attack",
     "Bounded",
     "Call",
     "Cancelled",
+    "Choice",
     "Combatant",
     "Distribution",
     "Estimate",
@@ -70,11 +74,13 @@ __all__ = [
     "LimitError",
     "Listing",
     "Odds",
+    "Plan",
     "ProbcalcError",
     "Story",
     "Sweep",
     "Tail",
     "Verification",
+    "advise",
     "attack",
     "build_tables",
     "check_tables",

@@ -130,12 +130,63 @@ class FightEstimate:
     combatants: tuple[CombatantEstimate, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Use:
+    """How often a plan takes one option: as a share of the times that it has the choice, and in a fight."""
+
+    who: str
+    decision: str
+    option: str
+    share: Bounded  # an estimate, with no `error`
+    times: Bounded  # the same
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Plan(_Brief):
+    """`label` is "best" or "best found", and `gain` is over the lists.
+
+    `rules` sum the plan up in words. `settings` and `toml` are those as a file's keys, which alone win `rules_win`.
+    """
+
+    label: str
+    gain: Number | None
+    rules: tuple[str, ...]
+    rules_win: Number | None
+    settings: Mapping[str, Any]
+    toml: str
+    uses: tuple[Use, ...]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Choice(_Brief):
+    """`difference` is its chance less that of the first choice. `listed` is whether the lists would make it."""
+
+    decisions: Mapping[str, str]
+    heroes: Number
+    difference: Number | None
+    listed: bool
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Advice(Answer):
+    """`choices` run from the best."""
+
+    turn: str
+    attacked_by: str | None
+    order: tuple[str, ...]
+    choices: tuple[Choice, ...]
+    plan: Plan
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Fight(Answer):
     """`by_round[n]` holds the chance of `heroes`, `foes` and `draw` by the end of round n.
 
     `estimate` is there if the fight was simulated, and its figures are then `Estimated`. `other_targets` holds the
     heroes' chance, roughly, under each other value of `rules.target`.
+
+    With best play the figures are for the `plan`. `listed` is then the chance by the lists, and `best` the optimum
+    if the fight was small enough for that.
     """
 
     method: str
@@ -150,6 +201,9 @@ class Fight(Answer):
     combatants: tuple[Combatant, ...]
     estimate: FightEstimate | None = None
     other_targets: Mapping[str, Estimate] | None = None
+    listed: Number | None = None
+    best: Number | None = None
+    plan: Plan | None = None
     _space: Callable[[Call], "StateSpace"] = field(compare=False, metadata=UNLISTED)
 
     def graph(self, *, call: Call | None = None) -> "nx.DiGraph[str]":
@@ -160,7 +214,10 @@ class Fight(Answer):
         return graph(self._space(call), call)
 
     def export(self, path: "PathName", *, call: Call | None = None) -> None:
-        """Write the chain as `.dot`, `.graphml`, a PRISM model (`.prism`, `.pm`) or Storm's `.drn`."""
+        """Write the chain as `.dot`, `.graphml`, a PRISM model (`.prism`, `.pm`) or Storm's `.drn`.
+
+        With best play, the last two hold the whole decision process.
+        """
         from probcalc.files.writing import write_text
         from probcalc.solve.exact.export import exported
 

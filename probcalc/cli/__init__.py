@@ -17,7 +17,7 @@ from probcalc.cli.command import Group
 from probcalc.cli.streams import tell
 from probcalc.errors import Note, ProbcalcError, harmless
 
-COMMANDS = ("odds", "attack", "fight", "formula", "simulate", "verify", "table", "list", "show", "new")
+COMMANDS = ("odds", "attack", "fight", "advise", "formula", "simulate", "verify", "table", "list", "show", "new")
 
 
 class _Refusal(click.ClickException):

@@ -17,14 +17,12 @@ def _states(text: str) -> int:
 
 
 @click.command("fight", cls=Command)
-@click.argument("heroes", required=False, metavar="FILE | HEROES", shell_complete=options.combatant_names)
-@click.argument("foes", required=False, metavar="FOES", shell_complete=options.combatant_names)
+@options.sides
 @click.option("--exact", is_flag=True, help="Insist on exact fractions.")
 @click.option("--tolerance", type=float, help="Use floating point, with a proven error of at most this.")
 @click.option("--budget", type=_states, metavar="STATES", help="The states that the bounded method may visit.")
-@click.option("--estimate", is_flag=True, help="Simulate it, and try for no proof.")
-@click.option("--precision", type=float, help="Half the width of an estimate's 99% interval (default 0.0025).")
-@click.option("--seed", type=int, help="Another seed gives another estimate (default 1).")
+@options.estimate
+@options.play
 @click.option("--deaths", is_flag=True, help="wfrp3: count critical wounds, for the chance of death.")
 @options.until
 @click.option("--by-round", is_flag=True, help="Give each ending's odds by the end of each round.")
@@ -40,6 +38,7 @@ def command(by_round: bool, export: tuple[str, ...], **flags: Any) -> None:
       probcalc fight soldier orc
       probcalc fight soldier,archer "2 orc" --by-round
       probcalc fight duellist brute --system wild-d6 --exact
+      probcalc fight soldier orc --play best
       probcalc fight soldier bandit --vary bandit=1..2 --goal heroes=0.5
       probcalc fight soldier orc --compare "stronger: soldier.strength=5" --compare "bold: soldier.stance=R1"
     """

@@ -74,6 +74,20 @@ pool = pool_flags(PoolOptions)
 action = click.option("--action", metavar="NAME", help="The card to use; in wild-d6, an ability or a kind of attack.")
 until = click.option("--until", metavar="first-blood", help="End at the first wound: the side that takes it loses.")
 
+sides = together(
+    click.argument("heroes", required=False, metavar="FILE | HEROES", shell_complete=combatant_names),
+    click.argument("foes", required=False, metavar="FOES", shell_complete=combatant_names),
+)
+estimate = together(
+    click.option("--estimate", is_flag=True, help="Simulate it, and try for no proof."),
+    click.option("--precision", type=float, help="Half the width of an estimate's 99% interval (default 0.0025)."),
+    click.option("--seed", type=int, help="Another seed gives another estimate (default 1)."),
+)
+decide = click.option(
+    "--decide", metavar="KINDS", help="What the heroes may choose: action,target,stance,fortune,defence (default: all)."
+)
+play = together(click.option("--play", metavar="best", help="The heroes play their best, not their lists."), decide)
+
 subject = together(
     click.option("--pool", help="A log of this pool's rolls."),
     click.option("--attack", nargs=2, metavar="ATTACKER TARGET", help="A log of these attacks."),

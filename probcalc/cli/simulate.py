@@ -12,6 +12,7 @@ from probcalc.cli.streams import is_terminal, writing
 
 @click.command("simulate", cls=Command)
 @options.subject
+@options.play
 @click.option("-n", "--trials", "n", type=int, default=10_000, show_default=True, help="The number of rows.")
 @click.option("--seed", type=int, help="The same seed gives the same log.")
 @click.option("--format", "style", type=click.Choice(["csv", "jsonl"]), help="CSV, or JSON Lines as --json gives.")
@@ -64,7 +65,7 @@ def _tell(flags: dict[str, Any], as_json: bool) -> None:
         raise InputError("--story tells a fight", "give --fight FILE or --sides HEROES FOES")
     if trials != 1 and click.get_current_context().get_parameter_source("n") is not ParameterSource.DEFAULT:
         raise InputError("--story tells one fight", "leave out -n, and change --seed for another")
-    asked = {name: flags.pop(name) for name in ("seed", "until", "system", "file", "set", "encoding")}
+    asked = {name: flags.pop(name) for name in ("seed", "until", "play", "decide", "system", "file", "set", "encoding")}
     for name in (name for name, value in flags.items() if value is not None and value is not False):
         raise InputError(f"{flag_name(name)} does not go with --story", "leave it out")
     told = story(*(fight if isinstance(fight, tuple) else [fight]), **asked)

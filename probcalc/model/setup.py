@@ -71,6 +71,8 @@ class FightSetup:
     sides_fill_slots: bool = False  # initiative wins slots for a side, which fills them in listed order
     first_blood: bool = False
     counts_heads: bool = False  # whether any step counts those who are present
+    rounds_gone: int = 0  # before the one that this fight counts as its first
+    first_position: int = 0  # the slots before this one have had their turn in that round
 
     @cached_property
     def heroes(self) -> int:
@@ -83,7 +85,12 @@ class FightSetup:
     @cached_property
     def steady_round(self) -> int:
         """Every round from this one on is alike."""
-        return max(self.last_timed_round + 1, *(fighter.arrives for fighter in self.fighters))
+        steady = max(self.last_timed_round + 1, *(fighter.arrives for fighter in self.fighters))
+        return max(1, steady - self.rounds_gone)
+
+    def round_read(self, round: int) -> int:
+        """What the steps are told that the round is."""
+        return min(round, self.steady_round) + self.rounds_gone
 
     @cached_property
     def fates_differ(self) -> bool:
@@ -112,4 +119,4 @@ class FightSetup:
         return self.foes if self.heroes >> who & 1 else self.heroes
 
     def arrived(self, round: int) -> int:
-        return mask(who for who, fighter in enumerate(self.fighters) if fighter.arrives <= round)
+        return mask(who for who, fighter in enumerate(self.fighters) if fighter.arrives <= round + self.rounds_gone)

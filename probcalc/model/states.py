@@ -6,7 +6,7 @@ are one move. If a turn needs more, the state between them says where the turn h
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from probcalc import limits
 from probcalc.model import common, order, tables
@@ -108,7 +108,7 @@ class StateSpace:
         self.setup, self.tables = setup, shared
         self.codecs = [Codec(fighter.limit, fighter.may_flee) for fighter in setup.fighters]
         self.moments: Numbering[Moment] = Numbering()
-        self.nodes: Numbering[Node] = Numbering(END)
+        self.nodes: Numbering[Any] = Numbering(END)  # of the tables, and any that a subclass adds
         self.choices, self.move, self.after = cache(self._choices), cache(self._move), cache(self._after)
         self._landing, self._collapsed, self._members = cache(self._land_one), cache(self._collapse), cache(_members)
 
@@ -116,7 +116,7 @@ class StateSpace:
         """The first moment, and each fighter's code."""
         statuses = map(self.tables.number, start.statuses)
         codes = map(self.code, range(len(self.codecs)), statuses, (f.wounds for f in self.setup.fighters))
-        return self.moments(Moment(TurnOrder(start.slots))), tuple(codes)
+        return self.moments(Moment(TurnOrder(start.slots, self.setup.first_position))), tuple(codes)
 
     def code(self, who: int, status: int, wounds: int) -> int:
         """From a status by its number in the tables."""
@@ -182,7 +182,7 @@ class StateSpace:
             elif node.source is Source.WOUNDS:
                 value = bands.get(turn.participants[node.role], 0)
             else:
-                value = round if node.source is Source.ROUND else turn.heads[node.role]
+                value = self.setup.round_read(round) if node.source is Source.ROUND else turn.heads[node.role]
             node = self.tables.read(node, value)
         raise limits.endless_turn()
 

@@ -5,7 +5,7 @@ the fighters only by their roles, and reads them only through a `View`. So the s
 always leads the same way, and `tables` has to work that out only once.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from enum import Enum
 from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
@@ -199,6 +199,7 @@ class Choose(Step, frozen=True):
     pick: Pick = Pick.TARGETING
     among: Among | int = Among.TARGETS
     skip: tuple[int, ...] = ()  # roles, whose fighters are passed over
+    free: bool = False  # whether a player could choose another of them, as one always can with `Pick.TARGETING`
 
 
 FLEE = Apply((Change(ACTOR, update=Become(FLED)),), says="{0} flees")
@@ -236,7 +237,14 @@ class Decide(Step, frozen=True):
     """A choice that the rules leave to a participant, and so to a `Policy`."""
 
     kind: ClassVar[str]
-    role: ClassVar[int] = ACTOR
+    opponent: ClassVar[str] = "target"  # what a condition on this decision calls the enemy
+    # The one of `tactics` that is taken when a file's condition fails. With None, the file's list goes on.
+    otherwise: ClassVar[str | None] = None
+
+    @property
+    def role(self) -> int:
+        """Of the one who decides."""
+        return ACTOR
 
     def options(self, view: View[Any]) -> Sequence[Hashable]:
         """All that the rules allow."""
@@ -245,13 +253,43 @@ class Decide(Step, frozen=True):
     def take(self, view: View[Any], option: Any) -> Step:
         raise NotImplementedError
 
+    def name(self, option: Any) -> str:
+        return str(option)
+
+    def tactics(self, options: Sequence[Any]) -> Mapping[str, Hashable]:
+        """What a file can say about this decision, and the option that each would take here."""
+        return {self.name(option): option for option in reversed(options)}
+
+    def roles_used(self, option: Any) -> Collection[int] | None:
+        """Of the roles that were filled before it, those that still matter. None if it has no bearing on that."""
+        return None
+
+
+class Undecided(Struct, frozen=True):
+    """What a policy gives if it leaves a decision open."""
+
+    options: tuple[Hashable, ...]
+
+
+class Offer(Step, frozen=True, cache_hash=True):
+    """An open decision, with the step that follows each option. Only best play meets one."""
+
+    decision: Decide
+    options: tuple[Hashable, ...]
+    steps: tuple[Step, ...]
+
 
 # Picks one of a decision's options. Following the lists of a file is one policy.
 Policy = Callable[[Decide, View[Any]], Hashable]
 
 
 def following(step: Forced | Decide, view: View[Any], policy: Policy) -> Step:
-    return step.follow(view) if isinstance(step, Forced) else step.take(view, policy(step, view))
+    if isinstance(step, Forced):
+        return step.follow(view)
+    chosen = policy(step, view)
+    if isinstance(chosen, Undecided):
+        return Offer(step, chosen.options, tuple([step.take(view, option) for option in chosen.options]))
+    return step.take(view, chosen)
 
 
 class Snapshot(Generic[S]):

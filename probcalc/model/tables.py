@@ -11,7 +11,20 @@ from typing import Any, TypeVar
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.model import common, steps
-from probcalc.model.steps import Apply, Choose, Decide, End, Forced, Policy, Roll, Status, Step, Update, following
+from probcalc.model.steps import (
+    Apply,
+    Choose,
+    Decide,
+    End,
+    Forced,
+    Offer,
+    Policy,
+    Roll,
+    Status,
+    Step,
+    Update,
+    following,
+)
 from probcalc.probability.weights import Weights
 
 T = TypeVar("T", bound=Hashable)
@@ -37,7 +50,7 @@ class Reading:
 
 
 # Where a turn can stand, once forced steps and decisions are taken.
-Node = Reading | Choose | Roll | Apply | End
+Node = Reading | Choose | Offer | Roll | Apply | End
 
 
 class _Unanswered(Exception):
@@ -124,7 +137,7 @@ class Tables:
             except _Unanswered as stop:
                 stop.reading.step, stop.reading.answers = step, answers
                 return stop.reading
-        assert isinstance(step, Choose | Roll | Apply | End)
+        assert isinstance(step, Choose | Offer | Roll | Apply | End)
         return step
 
     def answered(self, reading: Reading, answer: Hashable) -> Node:

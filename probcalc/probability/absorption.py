@@ -130,6 +130,26 @@ class Solver:
             int(scale), {m: int(w) for m, w in events.items()}, {s: int(w) for s, w in trapped.items()}, rounds
         )
 
+    def chances(self, event: Hashable) -> list[fmpz]:
+        """For each state, the chance that the chain goes on to leave by this event, times `scales[0]`."""
+        rows, home, units, scale = self.chain.rows, self.home, self.units, self.scales[0]
+        limits.enforce(
+            len(rows) * scale.bit_length(), limits.EXACT_BITS, "bits of exact odds", "make the fight smaller"
+        )
+        whole, found = cache(fmpz), [fmpz(0)] * len(rows)
+        for number, (members, block) in reversed(list(enumerate(self.parts))):
+            if block is None:
+                continue
+            self.call.report("Solving every state exactly", 1 - number / len(self.parts))
+            leaving = []
+            for state in members:
+                _, steps, events = rows[state]
+                onward = (found[target] * whole(weight) for target, weight in steps.items() if home[target] != number)
+                leaving.append(sum(onward, scale * events.get(event, 0)) // units[state])
+            for state, chance in zip(members, block.transposed.solve(leaving), strict=True):
+                found[state] = chance
+        return found
+
     def _forward(
         self, sources: dict[int, fmpz], events: dict[Hashable, fmpz] | None, task: str
     ) -> tuple[dict[int, fmpz], dict[int, fmpz]]:

@@ -44,6 +44,12 @@ class Block:
             depth[j] *= self.diagonal[j]
             self.spare = self.spare.lcm(depth[j])
 
+    @cached_property
+    def transposed(self) -> "Block":
+        """The block that solves `A @ y = inflow`."""
+        rows = zip(self.diagonal, self.sources, strict=True)
+        return Block(tuple((int(total), tuple([(i, int(weight)) for i, weight in steps])) for total, steps in rows))
+
     def _entering(self, j: int, values: Sequence[V], own: V) -> V:
         for i, weight in self.sources[j]:
             own = own + values[i] * weight

@@ -22,7 +22,15 @@ _TEXT, _NAMES = str | None, tuple[str, ...] | None
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "odds": {"pool": _TEXT, "where": _TEXT, "given": _TEXT, **_POOL},
     "attack": {"attacker": _TEXT, "target": _TEXT, "action": _TEXT},
-    "fight": {"heroes": _NAMES, "foes": _NAMES, "deaths": bool, "until": _TEXT, **_METHOD},
+    "fight": {
+        "heroes": _NAMES,
+        "foes": _NAMES,
+        "deaths": bool,
+        "until": _TEXT,
+        "play": _TEXT,
+        "decide": _TEXT,
+        **_METHOD,
+    },
 }
 
 

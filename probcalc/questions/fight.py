@@ -1,11 +1,13 @@
 """The odds of a fight."""
 
 import os
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, NamedTuple, cast
 
 from probcalc.call import Call
-from probcalc.errors import Cancelled, InputError, Place, quoted
+from probcalc.errors import Cancelled, InputError, Place, quoted, suggest
 from probcalc.files.definitions import Source, sources
 from probcalc.files.schema import tidy
 from probcalc.files.settings import Settings
@@ -47,11 +49,31 @@ class FightQuestion(Question):
     until: str | None = None
     method: Method = field(default_factory=Method)
     headcounts: tuple[Headcount, ...] = ()
+    play: str | None = None
+    decide: str | Sequence[str] | None = None
+    turn_of: int | None = None  # the fighter at whose turn the fight is taken up
+
+    def decisions(self) -> tuple[str, ...]:
+        """The kinds that best play makes. There are none if the heroes follow their lists."""
+        known = self.system.decisions
+        if tidy(self.play or "listed", Literal["listed", "best"], Place("--play")) == "listed":
+            if self.decide is not None:
+                raise InputError("it says what best play may choose", "add --play best, or leave it out", "--decide")
+            return ()
+        if self.decide is None:
+            return known
+        words = re.findall(r"[^\s,;+]+", self.decide if isinstance(self.decide, str) else ",".join(self.decide))
+        asked = [slug(word).removesuffix("s").replace("defense", "defence") for word in words or [""]]
+        for word in (word for word, own in zip(words or [""], asked, strict=True) if own not in known):
+            raise InputError(f"{quoted(word)} is no decision in {self.system.name}", suggest(word, known), "--decide")
+        return tuple(kind for kind in known if kind in asked)
+
+    def _table(self) -> sides.Sides:
+        return cast(sides.Sides, self.definitions.table("fight", self.definitions.schema.tables["fight"]))
 
     def sides(self) -> dict[str, list[str]]:
         """The definitions on each side, once for each combatant."""
-        definitions = self.definitions
-        table = cast(sides.Sides, definitions.table("fight", definitions.schema.tables["fight"]))
+        definitions, table = self.definitions, self._table()
         found = {
             side: sides.listed(definitions, listed, definitions.place("fight") / side)
             if named is None
@@ -78,12 +100,24 @@ class FightQuestion(Question):
 
     def prepare(self, call: Call) -> PreparedFight:
         prepared = self.system.fight(self.definitions, self.members(), self.deaths, call)
-        if tidy(self.until or "end", Literal["first-blood", "end"], Place("--until")) == "end":
-            return prepared
-        setup, assumptions = replace(prepared.setup, first_blood=True), {**prepared.assumptions, "until": "first-blood"}
+        setup, assumptions = prepared.setup, dict(prepared.assumptions)
+        if tidy(self.until or "end", Literal["first-blood", "end"], Place("--until")) != "end":
+            setup, assumptions["until"] = replace(setup, first_blood=True), "first-blood"
+        if (round := self._table().round) > 1:
+            setup, assumptions["round"] = replace(setup, rounds_gone=round - 1), round
+        if kinds := self.decisions():
+            assumptions |= {"play": "best", "decide": ",".join(kinds)}
+        if self.turn_of is not None:
+            from probcalc.solve.best.scripts import at_the_turn_of
+
+            setup = at_the_turn_of(setup, self.turn_of)
         return PreparedFight(setup, assumptions, prepared.notes)
 
     def space(self, call: Call) -> StateSpace:
+        if self.decisions():
+            from probcalc.questions.best import BestPlay
+
+            return BestPlay(self, call).space()
         setup = self.prepare(call).setup
         return StateSpace(setup, Tables.of(setup.policy, call))
 
@@ -93,6 +127,10 @@ class FightQuestion(Question):
 
     def solve(self, needs: Needs, call: Call) -> Fight:
         """If it is stopped, it leaves the best answer so far in `call.best`."""
+        if self.decisions():
+            from probcalc.questions.best import BestPlay
+
+            return BestPlay(self, call).answer(needs)
         prepared = self.prepare(call)
         solving = Solving(prepared.setup, self.method, needs, call)
         try:
@@ -105,22 +143,23 @@ class FightQuestion(Question):
 
     def answer(self, call: Call) -> Fight:
         call.best = None
-        found = self.solve(Needs(), call)
+        found = self.solve(Needs(explains=True), call)
         idle = idle_settings(self.definitions, (member.entry for member in self.members()))
         call.best = found = replace(found, notes=(*self.definitions.notes, *idle, *found.notes))
         return replace(found, other_targets=self._other_targets(call))
 
     def _other_targets(self, call: Call) -> FrozenMap[str, Estimate] | None:
         """Tactics can matter more than anything on a sheet, so a party's answer says what others would give."""
-        if len(self.members()) == 2:
+        if len(self.members()) == 2 or self.decisions():
             return None
+        from probcalc.solve.sampled.fights import Variant
         from probcalc.solve.sampled.sample import glance
 
         own, others = self.prepare(call).setup, {}
         for rule in TARGET_RULES:
             other = replace(self, definitions=changed(self.definitions, {"rules.target": rule})).prepare(call).setup
             if other.targeting != own.targeting:
-                others[rule] = other.targeting
+                others[rule] = Variant(other.targeting)
         part, seed = call.part("Trying other targets"), self.method.chosen_seed
         chances = glance(own, list(others.values()), part, seed) if others else None
         return FrozenMap(zip(others, chances, strict=True)) if chances else None
@@ -138,6 +177,8 @@ def fight(
     seed: int | None = None,
     deaths: bool = False,
     until: str | None = None,
+    play: str | None = None,
+    decide: str | Sequence[str] | None = None,
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
@@ -152,7 +193,9 @@ def fight(
     """
     method = Method(exact=exact, tolerance=tolerance, budget=budget, estimate=estimate, precision=precision, seed=seed)
     named, foes, files = sides_or_file(heroes, foes, file)
-    return FightQuestion(load(files, system, set, encoding), named, foes, deaths, until, method).answer(call or Call())
+    definitions = load(files, system, set, encoding)
+    question = FightQuestion(definitions, named, foes, deaths, until, method, play=play, decide=decide)
+    return question.answer(call or Call())
 
 
 def sides_or_file(

@@ -9,7 +9,7 @@ from probcalc.call import Call
 from probcalc.errors import InputError, LimitError, note
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.odds import OddsQuestion
-from probcalc.questions.subject import Subject, SubjectOptions, subject
+from probcalc.questions.subject import PlayOptions, Subject, subject
 from probcalc.solve.faces import Player
 from probcalc.systems.flags import refuse_unknown
 
@@ -17,14 +17,14 @@ Row = Mapping[str, int | str]
 
 
 def simulate(
-    *, n: int = 10_000, seed: int | None = None, call: Call | None = None, **options: Unpack[SubjectOptions]
+    *, n: int = 10_000, seed: int | None = None, call: Call | None = None, **options: Unpack[PlayOptions]
 ) -> Iterator[Row]:
     """Yield `n` rows of a pool, an attack or a fight. The same seed gives the same rows.
 
     >>> list(next(simulate(attack=("soldier", "orc"), seed=1)))
     ['hit', 'wounds', 'criticals']
     """
-    refuse_unknown(options, SubjectOptions)
+    refuse_unknown(options, PlayOptions)
     call = call or Call()
     if n < 1:
         raise InputError(f"{n} is not a number of trials", "use 1 or more", "-n")

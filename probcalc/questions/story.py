@@ -1,13 +1,12 @@
 """One fight, told turn by turn, to check that a file says what was meant."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import SystemRandom
 
 from probcalc.call import Call
 from probcalc.files.definitions import Source
 from probcalc.files.settings import Settings
-from probcalc.model.states import StateSpace
-from probcalc.model.tables import Tables
 from probcalc.probability.frozen import FrozenMap
 from probcalc.questions.fight import FightQuestion, sides_or_file
 from probcalc.questions.loading import Files, load
@@ -33,6 +32,8 @@ def story(
     *,
     seed: int | None = None,
     until: str | None = None,
+    play: str | None = None,
+    decide: str | Sequence[str] | None = None,
     system: str | None = None,
     file: Files = None,
     set: Settings | None = None,
@@ -46,10 +47,10 @@ def story(
     """
     call = call or Call()
     named, foes, files = sides_or_file(heroes, foes, file)
-    question = FightQuestion(load(files, system, set, encoding), named, foes, until=until)
+    question = FightQuestion(load(files, system, set, encoding), named, foes, until=until, play=play, decide=decide)
     prepared = question.prepare(call)
     seed = SystemRandom().randrange(10**6) if seed is None else seed
-    teller = Teller(StateSpace(prepared.setup, Tables.of(prepared.setup.policy, call)), seeded(seed))
+    teller = Teller(question.space(call), seeded(seed))
     played = teller.play()
     return Story(
         system=question.definitions.system,

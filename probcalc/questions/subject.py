@@ -33,13 +33,20 @@ class SubjectOptions(RollOptions, total=False):
     encoding: str | None
 
 
+class PlayOptions(SubjectOptions, total=False):
+    play: str | None
+    decide: str | Sequence[str] | None
+
+
 def subject(options: SubjectOptions) -> Subject:
     given = {name: value for name, value in options.items() if value is not None and value is not False}
     asked = [kind for kind in ("pool", "attack", "fight") if kind in given]
     if len(asked) > 1:
         raise InputError(f"{' and '.join(map(flag_name, asked))} are different things to log", "keep one")
     of_pool = {name: value for name, value in given.items() if name in PoolOptions.__annotations__}
-    for name, needs in ({"action": "attack", "until": "fight"} | dict.fromkeys(of_pool, "pool")).items():
+    of_fight: dict[str, Any] = {name: given[name] for name in ("until", "play", "decide") if name in given}
+    goes_with = {"action": "attack"} | dict.fromkeys(of_fight, "fight") | dict.fromkeys(of_pool, "pool")
+    for name, needs in goes_with.items():
         if name in given and needs != (asked or ["pool"])[0]:
             raise InputError(f"{flag_name(name)} goes with --{needs}", "leave it out")
     attack, files = options.get("attack"), options.get("file")
@@ -50,7 +57,7 @@ def subject(options: SubjectOptions) -> Subject:
     heroes, foes, files = sides_or_file(heroes, foes, files)
     definitions = load(files, options.get("system"), options.get("set"), options.get("encoding"))
     if fight is not None:
-        return FightQuestion(definitions, heroes, foes, until=options.get("until"))
+        return FightQuestion(definitions, heroes, foes, **of_fight)
     if attack is not None:
         return AttackQuestion(definitions, attack[0], attack[1], options.get("action"))
     return OddsQuestion(definitions, Request.of(options.get("pool"), cast(PoolOptions, of_pool)))

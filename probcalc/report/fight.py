@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from probcalc.probability.numbers import Bounded, Estimate, Estimated, Number, ends, likely
 from probcalc.report.digits import decimal, estimated, interval, is_vague, percent, running
 from probcalc.report.layout import bars, chances, columns, footer, mean, paragraph
+from probcalc.report.plan import difference, plan_text
 from probcalc.results import Combatant, Fight, FightEstimate
 
 if TYPE_CHECKING:
@@ -36,6 +37,13 @@ def fight_text(fight: Fight, by_round: bool = False, fractions: bool = False) ->
     if sum(c.side == "heroes" for c in fight.combatants) > 1:
         shown["Any hero falls"] = fight.any_hero_falls
     lines += ["", *(_estimates(shown, fight.estimate) if fight.estimate else chances(shown, fractions))]
+    if fight.plan and fight.listed is not None:
+        gain = "" if fight.plan.gain is None else f"; the plan gains {difference(fight.plan.gain)} points"
+        lines += [
+            "",
+            *paragraph(f"By the lists, heroes win {percent(fight.listed)}{gain}.", "  "),
+            *plan_text(fight.plan),
+        ]
     if fight.other_targets:
         others = ", ".join(f"{rule} {estimated(chance, 0)}" for rule, chance in fight.other_targets.items())
         lines += ["", *paragraph(f"With another rules.target, heroes win: {others}", "  ")]
@@ -64,6 +72,8 @@ def _headline(fight: Fight) -> str:
     heroes = f"Heroes win {percent(fight.heroes)}"
     if isinstance(fight.heroes, Estimated):
         heroes += " (an estimate)"
+    if fight.plan:
+        heroes += " with best play" if fight.best is not None else " with the best found plan"
     if fight.estimate and _unfinished(fight):
         return f"{heroes}; {fight.estimate.unfinished.value:.1%} of the simulated fights did not finish"
     if fight.rounds.mean is None:
@@ -113,6 +123,8 @@ def points(chances: list[Estimate]) -> str:
 
 def _method(fight: Fight) -> str:
     rough = " The odds with other targets are rough estimates." * bool(fight.other_targets)
+    if isinstance(fight.best, Bounded):
+        rough = f" No plan can win more than {math.ceil(fight.best.high * 10**8) / 10**6:.6f}%." * (fight.best.high < 1)
     endings = [getattr(fight, name) for name in _LABELS]
     if fight.method == "exact":
         return f"Method: exact, over {fight.states:,} states.{rough}"

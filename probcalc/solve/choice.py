@@ -37,6 +37,7 @@ class Needs(NamedTuple):
     proof_only: bool = False  # it can use any bound, and no estimate
     # Given each block of sampled fights, to compare them with another question's. Both then need as many trials.
     paired: "Callable[[Fights], None] | None" = None
+    explains: bool = False  # whether a plan is to be put into rules
 
 
 class Solution(NamedTuple):
@@ -127,10 +128,11 @@ class Solving:
             self.proof = None
 
     def _passes(self, call: Call) -> Iterator[Figures]:
+        from probcalc.solve.bounded.frontier import Frontier
         from probcalc.solve.bounded.passes import passes
 
         worth = max(_USEFUL * self.needs.proof_only, self.tolerance)
-        return passes(self.space, call, self.tolerance, worth, self.budget, if_long=lambda: self._quick)
+        return passes(Frontier(self.space, call), self.tolerance, worth, self.budget, if_long=lambda: self._quick)
 
     def _instead_of_tolerance(self) -> Solution:
         if self._quick:

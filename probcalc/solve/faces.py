@@ -1,12 +1,12 @@
 """Play one fight at a time with real faces.
 
 It runs the rules' steps directly, and reads no table and no computed distribution, so it checks the solvers.
-Only the question whether a long fight can ever end is put to the tables.
+Only a plan's decisions, and the question whether a long fight can ever end, are put to the tables.
 """
 
 from functools import lru_cache, partial
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from probcalc import limits
 from probcalc.model import common, order, tables
@@ -15,7 +15,7 @@ from probcalc.model.order import TurnOrder
 from probcalc.model.setup import ENDLESS
 from probcalc.model.stalemate import Stalemates
 from probcalc.model.states import Moment, StateSpace
-from probcalc.model.steps import FLED, Apply, Choose, Decide, Forced, Roll, Snapshot, Status, Step
+from probcalc.model.steps import FLED, Apply, Choose, Decide, Forced, Participants, Roll, Snapshot, Status, Step
 
 _REMEMBERED = 50_000
 _PATIENCE = 16  # After this many rounds, and each multiple of it, ask whether the fight can still end.
@@ -29,10 +29,18 @@ class Played(NamedTuple):
     fled: list[bool]
 
 
+@runtime_checkable
+class Planner(Protocol):
+    """A state space in which the heroes follow a plan, which can depend on the whole state."""
+
+    def next_step(self, player: "Player", step: Step | None) -> tuple[Step, Participants]:
+        """Make the turn's next decisions, from this step or from its start."""
+
+
 class Player:
     def __init__(self, space: StateSpace, random: Random) -> None:
         self.setup, self.space, self.random = space.setup, space, random
-        self.stalemates = Stalemates(space)
+        self.stalemates, self.plan = Stalemates(space), space if isinstance(space, Planner) else None
         # Fights keep meeting the very same situations, and the rules give the same answer each time.
         remembered = lru_cache(maxsize=_REMEMBERED)
         self._settled = remembered(lambda step, *view: Snapshot(*view).settled(step, self.setup.policy))
@@ -44,7 +52,7 @@ class Player:
     def play(self) -> Played:
         setup = self.setup
         slots, statuses = roll_start(setup, self.random)
-        self.order = TurnOrder(slots)
+        self.order = TurnOrder(slots, setup.first_position)
         self.statuses: list[Status | None] = list(statuses)
         self.wounds = [fighter.wounds for fighter in setup.fighters]
         self.fled = [False] * len(statuses)
@@ -70,8 +78,10 @@ class Player:
         actor, band = self.order.slot
         self.participants = order.alone(actor)
         step = self.setup.fighters[actor].turns[band] if self.arrived >> actor & 1 else None
-        for _ in range(limits.TURN_STEPS):
-            if isinstance(step, (Forced, Decide)):
+        for taken in range(limits.TURN_STEPS):
+            if self.plan and isinstance(step, (Forced, Decide, Choose)):
+                step, self.participants = self.plan.next_step(self, step if taken else None)
+            elif isinstance(step, (Forced, Decide)):
                 step = self._settled(step, *self._view(actor))
             elif isinstance(step, Choose):
                 step = self._choose(step)
@@ -97,7 +107,7 @@ class Player:
             statuses.append(status)
             bands.append(0 if who is None or status is None else self.setup.fighters[who].wound_band(self.wounds[who]))
         heads = order.heads(self.setup, actor, self.standing & self.arrived)
-        return tuple(statuses), tuple(bands), min(self.rounds, self.setup.steady_round), heads
+        return tuple(statuses), tuple(bands), self.setup.round_read(self.rounds), heads
 
     def _choose(self, step: Choose) -> Step:
         found = self._candidates(step, self.participants, self.standing & self.arrived)
@@ -125,9 +135,12 @@ class Player:
             bled |= (self.setup.first_blood and change.draws_blood) << who
         return fell, bled
 
+    def status_numbers(self) -> tuple[int, ...]:
+        return tuple([tables.DOWN if status is None else self.space.tables.number(status) for status in self.statuses])
+
     def _stalemate(self) -> bool:
         space = self.space
-        numbers = [tables.DOWN if status is None else space.tables.number(status) for status in self.statuses]
+        numbers = self.status_numbers()
         codes = tuple(map(space.code, range(len(numbers)), numbers, self.wounds))
         lasting = self.stalemates.settled((space.moments(Moment(self.order)), codes))
         if lasting is not None:

@@ -31,8 +31,10 @@ class Teller(Player):
                     self.lines.append(f"  {fighter.name} begins with: {', '.join(details)}")
         if self._round != self.rounds:
             self._round = self.rounds
-            self.lines += ["", f"Round {self.rounds}"]
-            self.lines += [f"  {f.name} arrives." for f in fighters if f.arrives == self.rounds > 1]
+            self.lines += ["", f"Round {self.rounds + self.setup.rounds_gone}"]
+            self.lines += [
+                f"  {f.name} arrives." for f in fighters if f.arrives - self.setup.rounds_gone == self.rounds > 1
+            ]
         super()._turn()
 
     def _roll(self, step: Roll) -> object:

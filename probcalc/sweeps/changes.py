@@ -26,7 +26,7 @@ _OPPOSITES = {name: flag.opposite for name, (_, flag) in _OPTIONS.items() if fla
 _OWN_KEYS = {
     "odds": ("pool", *(name for name in _OPTIONS if name not in _OPPOSITES.values())),
     "attack": ("attacker", "target", "action"),
-    "fight": (HEROES, FOES, "until"),
+    "fight": (HEROES, FOES, "until", "play", "decide"),
 }
 _Dice = Annotated[int, Meta(ge=0, le=limits.DICE)]
 _Number = Annotated[int, Meta(ge=0, le=limits.COMBATANTS)]

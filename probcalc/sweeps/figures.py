@@ -11,13 +11,13 @@ from probcalc.errors import InputError, quoted, suggest
 from probcalc.files.spelling import slug, whole_number
 from probcalc.probability.distribution import Distribution
 from probcalc.probability.numbers import Bounded, Estimate, Estimated, Number, ends, likely
+from probcalc.probability.pairing import Trials
 from probcalc.questions.attack import AttackQuestion
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.odds import OddsQuestion, chance_where
 from probcalc.questions.subject import Subject
 from probcalc.results import Setting
 from probcalc.solve.choice import Needs
-from probcalc.sweeps.pairing import Trials
 
 if TYPE_CHECKING:
     from probcalc.solve.sampled.fights import Fights
@@ -45,7 +45,7 @@ def is_chance(figure: str) -> bool:
 def usual(question: Subject, call: Call) -> tuple[str, ...]:
     """The figures of a sweep that names none, the headline first."""
     if isinstance(question, FightQuestion):
-        return _FIGHT
+        return (*_FIGHT[:1], "listed", *_FIGHT[1:]) if question.decisions() else _FIGHT
     found: dict[str, object]
     main = []
     if isinstance(question, AttackQuestion):
@@ -100,8 +100,13 @@ def _fight(question: FightQuestion, wanted: Wanted, call: Call) -> Worked:
     blocks: list[Fights] = []
     rows = any(name.startswith(("rounds.exactly", "rounds.at_least")) for name in wanted.figures)
     answer = question.solve(Needs(rows, paired=blocks.append if wanted.paired else None), call)
-    figures = {name: _figure(name, lambda key: getattr(answer, key, None), question, call) for name in wanted.figures}
-    estimated = [name for name, value in figures.items() if isinstance(value, Estimated) and blocks]
+    # A row that is played by its lists has nothing to set beside that, and a plan that was found has no optimum.
+    others = {"listed": answer.heroes if answer.listed is None else answer.listed, "best": answer.best}
+    figures = {
+        name: others[name] if name in others else _figure(name, lambda key: getattr(answer, key, None), question, call)
+        for name in wanted.figures
+    }
+    estimated = [name for name, n in figures.items() if isinstance(n, Estimated) and blocks and name not in others]
     trials = {name: found for name in estimated if (found := _trials(name, blocks))}
     return Worked(figures, None, answer.assumptions, answer.notes, trials)
 

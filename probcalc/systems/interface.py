@@ -19,6 +19,7 @@ from probcalc.systems.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from probcalc.model.setup import FightSetup
     from probcalc.probability.arrays import Floats
+    from probcalc.solve.best.rules import Rule
     from probcalc.systems.options import PoolOptions
     from probcalc.systems.sides import Member
 
@@ -147,10 +148,28 @@ class Suspects(Protocol[C]):
         """For these combatants: an attacker and its target, or everyone in a fight."""
 
 
+class Written(NamedTuple):
+    """Some rules of a plan, as keys of a combatant and in words."""
+
+    keys: Mapping[str, Any]
+    words: Sequence[str]
+
+
+class Plans(Protocol):
+    """How a game's files say a plan. Targets are said alike in both."""
+
+    def tactics(self, definitions: Definitions, entry: str, kind: str) -> Sequence[str]:
+        """All that a rule could say for this combatant, on one kind of decision."""
+
+    def written(self, definitions: Definitions, entry: str, kind: str, rules: Sequence["Rule"]) -> Written:
+        """The first rule whose condition holds is the one that counts."""
+
+
 class System(Protocol):
     name: str
     schema: Schema
     vocabulary: Vocabulary
+    decisions: tuple[str, ...]  # the kinds that best play can make
 
     def check(self, definitions: Definitions, request: Request) -> Check: ...
 
@@ -171,6 +190,8 @@ class System(Protocol):
         """The request, with no dice but those that it names: none for a difficulty that it leaves out."""
 
     def suspects(self) -> Suspects[Any]: ...
+
+    def plans(self) -> Plans: ...
 
     def summary(self, definitions: Definitions, name: str) -> str:
         """A combatant in one line, once it is known to be sound."""

@@ -9,7 +9,7 @@ from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import InputError, Place, quoted, suggest
 from probcalc.files.definitions import Definitions, Entry
-from probcalc.files.schema import Table
+from probcalc.files.schema import Positive, Table
 from probcalc.files.spelling import slug
 from probcalc.model.setup import FOES, HEROES, TARGET_RULES, Targeting, mask
 from probcalc.results import Setting
@@ -24,6 +24,7 @@ class Sides(Table, frozen=True):
     heroes: tuple[str, ...] = ()
     foes: tuple[str, ...] = ()
     initiative: Literal["roll", "heroes", "foes"] = "roll"
+    round: Positive = 1
 
 
 class Ambush(Sides, frozen=True):

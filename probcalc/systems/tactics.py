@@ -1,16 +1,20 @@
 """The keys that both games' sheets share, and what their conditions make a fight keep track of."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import msgspec
 
 from probcalc import limits
 from probcalc.files.definitions import Entry
 from probcalc.files.schema import Positive, Table
+from probcalc.files.spelling import slug
 from probcalc.model.setup import mask, within
 from probcalc.systems.conditions import COUNTS, WOUNDS, Condition, could_hold
 from probcalc.systems.sides import Member
+
+if TYPE_CHECKING:
+    from probcalc.solve.best.rules import Rule
 
 
 class TacticEntry(Table, frozen=True):
@@ -103,3 +107,17 @@ class LineUp(NamedTuple):
         for who, member in enumerate(self.members):
             if self.party[who].sheet.rank == "back" and not self.screen(who):
                 yield f"{member.entry} is in the back rank, but its side has no front rank to keep it out of melee."
+
+
+def led_by(rules: Sequence["Rule"], listed: Sequence[str | TacticEntry]) -> list[Any]:
+    """A list of actions, as a file gives it, with these rules in front."""
+    entries = [{"use": entry} if isinstance(entry, str) else msgspec.to_builtins(entry) for entry in listed]
+    entries = [{key: value for key, value in entry.items() if value} for entry in entries]
+    for rule in reversed(rules):
+        own = [entry for entry in entries if slug(entry["use"]) == slug(rule.tactic)]
+        others = [entry for entry in entries if entry not in own]
+        if rule.condition:
+            entries = [{"use": rule.tactic, "if": rule.condition.text}, *entries]
+        else:
+            entries = [*(own if rule.keeps_conditions else [{"use": rule.tactic}]), *others]
+    return [entry if len(entry) > 1 else entry["use"] for entry in entries]

@@ -174,7 +174,13 @@ def _command(recipe: Recipe, question: Subject, changes: Changes) -> str:
     flags: dict[str, object]
     if isinstance(question, FightQuestion):
         words += map(",".join, question.sides().values())
-        flags = {"deaths": question.deaths, "until": question.until, **vars(question.method)}
+        flags = {
+            "deaths": question.deaths,
+            "until": question.until,
+            "play": question.play,
+            "decide": question.decide,
+            **vars(question.method),
+        }
     elif isinstance(question, AttackQuestion):
         words += filter(None, (question.attacker, question.target))
         flags = {"action": question.action}

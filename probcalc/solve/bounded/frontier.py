@@ -23,6 +23,8 @@ from probcalc.solve.bounded.matrices import Matrices
 
 # A state is a row: each fighter's code, then the moment, then zeros up to a whole number of words.
 Batch = tuple[Ints, Floats]
+# States with the same participants. The last item, if it is there, is the node that each has come to.
+Playing = tuple[Turn, Ints, Floats, Ints | None]
 _NEXT_ROUND, _ENDED = 0, -1  # where a state goes, if not to a number of turns left in this round
 _HELD_SHARE = 20  # at most one part in this of the budget is held at once
 _STALEMATE_STATES = 100_000
@@ -140,35 +142,35 @@ class Frontier:
             if (wounds := self.stalemates.settled((moment, tuple(codes)))) is None:
                 return False
             lasting.append(wounds)
-        self._end(*_joined(live), ENDLESS, np.array(lasting))
+        self._end(*joined(live), ENDLESS, np.array(lasting))
         return True
 
-    def _by_turn(self, batches: list[Batch], round: int) -> Iterator[tuple[Turn, Ints, Floats]]:
+    def _by_turn(self, batches: list[Batch], round: int) -> Iterator[Playing]:
         """Split states by the turn that they play next. The caller may modify the arrays of states."""
-        cells, mass = _joined(batches)
+        cells, mass = joined(batches)
         moments, places = compact(cells[:, self.size])
         for moment in moments.tolist():
             if (moment, round) not in self.choices_of:
                 self.choices_of[moment, round] = self.choices(self.space.choices(moment, round))
         numbers = np.array([self.choices_of[moment, round] for moment in moments.tolist()])
-        for number, (part, share) in _split((cells, mass), numbers, places):
+        for number, (part, share) in split((cells, mass), numbers, places):
             turns, by_wounds = self.choices.values[number]
             if by_wounds:
                 wounds = [self.space.codecs[who].wounds(part[:, who]) for who in by_wounds.found]
                 least = np.argmin(np.array(by_wounds.scores)[:, None] - np.array(wounds, np.int64), axis=0)
-                for index, batch in _split((part, share), np.arange(len(turns)), least):
-                    yield turns[index], *batch
+                for index, batch in split((part, share), np.arange(len(turns)), least):
+                    yield turns[index], *batch, None
             elif len(turns) == 1:
-                yield turns[0], part, share
+                yield turns[0], part, share, None
             else:
                 for turn in turns:
-                    yield turn, part.copy(), share / len(turns)
+                    yield turn, part.copy(), share / len(turns), None
 
-    def _move(self, turn: Turn, cells: Ints, mass: Floats, round: int) -> int:
+    def _move(self, turn: Turn, cells: Ints, mass: Floats, nodes: Ints | None, round: int) -> int:
         """Play one turn's next move. Returns the most roundings that any mass went through."""
         space, members = self.space, turn.members
-        codes, rows = compact_rows([cells[:, who] for who in members])
-        matrix = self.matrices.matrix(turn, round, codes, self.floor)
+        codes, rows = compact_rows([*(cells[:, who] for who in members), *([] if nodes is None else [nodes])])
+        matrix = self.matrices.matrix(turn, round, codes[: len(members)], self.floor, *codes[len(members) :])
         if matrix.falls:
             entering = np.repeat(np.bincount(rows, mass), np.diff(matrix.step.starts)) * matrix.step.chances
             reached = np.bincount(matrix.step.columns, entering, minlength=matrix.step.width)
@@ -199,7 +201,7 @@ class Frontier:
         return product.roundings
 
     def _send(self, batch: Batch, goes: Ints, places: Ints) -> None:
-        for where, part in _split(batch, goes, places):
+        for where, part in split(batch, goes, places):
             if where > _ENDED:
                 self.waiting.setdefault(where, []).append(part)
             else:
@@ -225,14 +227,14 @@ class Frontier:
         self.tally.sums += 1
 
 
-def _joined(batches: list[Batch]) -> Batch:
+def joined(batches: list[Batch]) -> Batch:
     """Empty `batches` into one."""
     cells, masses = zip(*batches, strict=True)
     batches.clear()
     return np.concatenate(cells), np.concatenate(masses)
 
 
-def _split(batch: Batch, labels: Ints, places: Ints) -> Iterator[tuple[int, Batch]]:
+def split(batch: Batch, labels: Ints, places: Ints) -> Iterator[tuple[int, Batch]]:
     """Group states by their label, which is `labels[places[i]]` for state i."""
     distinct, numbers = np.unique(labels, return_inverse=True)
     if len(distinct) == 1:

@@ -1,5 +1,6 @@
 """A turn's next move as a transition matrix: `StateSpace.land` for all wound levels at once."""
 
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -40,14 +41,16 @@ class Matrices:
             )
         return self.arrays[move]
 
-    def matrix(self, turn: Turn, round: int, codes: list[Ints], floor: float) -> Matrix:
+    def matrix(self, turn: Turn, round: int, codes: list[Ints], floor: float, nodes: Ints | None = None) -> Matrix:
+        """`nodes`, by row, take the place of the turn's own."""
         space, members = self.space, turn.members
         codecs = [space.codecs[who] for who in members]
         statuses, wounds = zip(*map(Codec.unpack, codecs, codes), strict=True)
         bands = [self.bands[who].take(own) for who, own in zip(members, wounds, strict=True) if who in self.bands]
-        keys, kinds = compact_rows([*statuses, *bands])
-        known = zip(*(key.tolist() for key in keys), strict=True)
-        arrays = [self._arrays(space.move(turn, round, *own)) for own in known]
+        keys, kinds = compact_rows([*statuses, *bands, *([] if nodes is None else [nodes])])
+        turns = repeat(turn) if nodes is None else (Turn(node, turn.participants) for node in keys.pop().tolist())
+        known = zip(turns, *(key.tolist() for key in keys), strict=False)
+        arrays = [self._arrays(space.move(each, round, *own)) for each, *own in known]
         chances = np.concatenate([chances for chances, _ in arrays])
         likely = chances >= floor * _NEGLIGIBLE
         chances, outcomes = chances[likely], np.concatenate([outcomes for _, outcomes in arrays])[likely]

@@ -6,8 +6,6 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from probcalc import limits
-from probcalc.call import Call
-from probcalc.model.states import StateSpace
 from probcalc.probability.distribution import TAIL_PARTS
 from probcalc.solve.bounded.frontier import Frontier
 from probcalc.solve.bounded.proof import Proof, figures
@@ -27,14 +25,13 @@ class _Pass(NamedTuple):
 
 
 def passes(
-    space: StateSpace, call: Call, tolerance: float, worth: float, budget: int, if_long: Callable[[], Figures | None]
+    frontier: Frontier, tolerance: float, worth: float, budget: int, if_long: Callable[[], Figures | None]
 ) -> Iterator[Figures]:
     """Aim for `tolerance` on each ending, and yield what each pass proves, if that is the best so far.
 
     It gives up once even an error of `worth` is out of reach. A long fight is slow to follow round by round, so
     for one of those `if_long` gets a chance to answer.
     """
-    frontier = Frontier(space, call)
     enough = min(tolerance / 50, 0.1 / TAIL_PARTS)
     goal = 2 * tolerance  # The answer is the middle of its interval.
     floor = max(min(_FIRST_FLOOR, tolerance / 10), _LOWEST_FLOOR)

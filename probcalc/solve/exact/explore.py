@@ -1,14 +1,14 @@
 """List every state of a fight as a Markov chain. A state of the chain is the start of a turn."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.model.initiative import starts
-from probcalc.model.states import FALLEN, StateSpace
+from probcalc.model.states import FALLEN, Move, StateSpace, Turn
 from probcalc.probability.chain import Chain, Row
 from probcalc.probability.numbering import Numbering
 from probcalc.solve.exact import size
@@ -74,10 +74,16 @@ def _row(space: StateSpace, number: Numbering[State], state: State) -> Row:
 
 def _move(space: StateSpace, number: Numbering[State], state: State) -> tuple[Row, dict[State, int]]:
     """One move, and the weight that it leaves at each state part way through the turn."""
+    return row_of(space, number, state, list(space.moves(*state)))
+
+
+def row_of(
+    space: StateSpace, number: Callable[[State], int], state: State, moves: Sequence[tuple[Turn, Move]]
+) -> tuple[Row, dict[State, int]]:
+    """The same, for any moves that are as likely as each other."""
     round, moment, codes = state
     next_round = min(round + 1, space.setup.steady_round)
     moments = space.moments.values
-    moves = list(space.moves(round, moment, codes))
     each = math.lcm(*[move.outcomes.total for _, move in moves])
     steps: dict[int, int] = {}
     events: dict[Hashable, int] = {}

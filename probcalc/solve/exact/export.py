@@ -1,26 +1,30 @@
 """A fight's chain for other tools: networkx, Graphviz, GraphML, Storm and PRISM."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from typing import cast
 
 import networkx as nx
 
 from probcalc.call import Call
 from probcalc.errors import InputError
+from probcalc.model.freedom import Freedom
 from probcalc.model.setup import DRAW, FOES, HEROES
 from probcalc.model.states import StateSpace
 from probcalc.probability.numbers import digits
 from probcalc.solve.exact.explore import Explored, explore
 from probcalc.solve.exact.size import State
 
-_ENDS = (HEROES, FOES, DRAW)
+Exporter = Callable[[StateSpace, Call], Iterator[str]]
+
+ENDS = (HEROES, FOES, DRAW)
 _END_NAMES = ("heroes win", "foes win", "draw")
 
 
 def _edges(explored: Explored, state: int) -> Iterator[tuple[int, Fraction]]:
     """The endings are three more states, after all the others."""
     total, steps, events = explored.chain.rows[state]
-    ends = {len(explored.states) + i: events[ending] for i, ending in enumerate(_ENDS) if ending in events}
+    ends = {len(explored.states) + i: events[ending] for i, ending in enumerate(ENDS) if ending in events}
     return ((target, Fraction(weight, total)) for target, weight in {**steps, **ends}.items())
 
 
@@ -49,7 +53,7 @@ def graph(space: StateSpace, call: Call) -> "nx.DiGraph[str]":
     result: nx.DiGraph[str] = nx.DiGraph()
     for name, opens in zip(names, explored.chain.opens, strict=False):
         result.add_node(name, opens_round=opens)
-    for name, ending in zip(_END_NAMES, _ENDS, strict=True):
+    for name, ending in zip(_END_NAMES, ENDS, strict=True):
         result.add_node(name, opens_round=False, ending=ending)
     for state in range(len(explored.states)):
         for target, chance in _edges(explored, state):
@@ -78,24 +82,31 @@ def _dot(space: StateSpace, call: Call) -> Iterator[str]:
     yield "}"
 
 
+def prism_updates(edges: Iterable[tuple[int, Fraction]]) -> str:
+    # PRISM's integers have 32 bits. Storm's exact mode reads these decimals as they stand.
+    return " + ".join(f"{digits(chance).replace('/', '.0/')}.0 : (s'={target})" for target, chance in edges)
+
+
+def prism_labels(size: int) -> Iterator[str]:
+    """The end of a module with so many states before the endings."""
+    yield f"  [] s>={size} -> true;"
+    yield "endmodule"
+    for number, ending in enumerate(ENDS, size):
+        yield f'label "{ending}" = s={number};'
+    yield f'label "over" = s>={size};'
+
+
 def _prism(space: StateSpace, call: Call) -> Iterator[str]:
     explored = explore(space, call)
     size = len(explored.states)
     yield '// Ask P=? [F "heroes"] for the win odds, and R{"rounds"}=? [F "over"] for the mean length.'
     yield "dtmc"
     yield "module fight"
-    yield f"  s : [0..{size + len(_ENDS) - 1}] init 0;"
+    yield f"  s : [0..{size + len(ENDS) - 1}] init 0;"
     for state in range(size):
-        # PRISM's integers have 32 bits. Storm's exact mode reads these decimals as they stand.
-        updates = (
-            f"{digits(chance).replace('/', '.0/')}.0 : (s'={target})" for target, chance in _edges(explored, state)
-        )
-        yield f"  [{'round' if explored.chain.opens[state] else ''}] s={state} -> {' + '.join(updates)};"
-    yield f"  [] s>={size} -> true;"
-    yield "endmodule"
-    for number, ending in enumerate(_ENDS, size):
-        yield f'label "{ending}" = s={number};'
-    yield f'label "over" = s>={size};'
+        updates = prism_updates(_edges(explored, state))
+        yield f"  [{'round' if explored.chain.opens[state] else ''}] s={state} -> {updates};"
+    yield from prism_labels(size)
     yield 'rewards "rounds"'
     yield "  [round] true : 1;"
     yield "endrewards"
@@ -106,18 +117,18 @@ def _drn(space: StateSpace, call: Call) -> Iterator[str]:
     explored = explore(space, call)
     size = len(explored.states)
     yield from ("@type: DTMC", "@value_type: rational", "@parameters", "", "@reward_models", "rounds")
-    yield from ("@nr_states", str(size + len(_ENDS)), "@nr_choices", str(size + len(_ENDS)), "@model")
+    yield from ("@nr_states", str(size + len(ENDS)), "@nr_choices", str(size + len(ENDS)), "@model")
     for state, opens in enumerate(explored.chain.opens):
         yield f"state {state} [{int(opens)}]{' init' * (state == 0)}\n\taction 0"
         yield from (f"\t\t{target} : {digits(chance)}" for target, chance in sorted(_edges(explored, state)))
-    for state, ending in enumerate(_ENDS, size):
+    for state, ending in enumerate(ENDS, size):
         yield f"state {state} [0] {ending} over\n\taction 0\n\t\t{state} : 1"
 
 
 _FORMATS = {"drn": _drn, "dot": _dot, "gv": _dot, "graphml": _graphml, "prism": _prism, "pm": _prism}
 
 
-def exporter(path: str) -> Callable[[StateSpace, Call], Iterator[str]]:
+def exporter(path: str) -> Exporter:
     suffix = path.rpartition(".")[2].lower()
     if suffix not in _FORMATS:
         raise InputError("cannot tell the format", "end the name with .dot, .graphml, .prism or .drn", path)
@@ -125,4 +136,10 @@ def exporter(path: str) -> Callable[[StateSpace, Call], Iterator[str]]:
 
 
 def exported(space: StateSpace, call: Call, path: str) -> str:
-    return "".join(line + "\n" for line in exporter(path)(space, call))
+    """A fight with a solved plan gives model checkers its whole decision process, and other tools the plan's chain."""
+    lines = exporter(path)
+    if isinstance(space.setup.policy, Freedom) and lines in (_drn, _prism):
+        from probcalc.solve.best import export
+
+        lines = cast(Exporter, export.drn if lines is _drn else export.prism)
+    return "".join(line + "\n" for line in lines(space, call))

@@ -1,7 +1,7 @@
 """Many fights of one setup, side by side in arrays, played a round at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,15 +10,21 @@ from probcalc.model.order import TurnOrder
 from probcalc.model.setup import ENDLESS, FightSetup, Slot, Targeting
 from probcalc.model.stalemate import Stalemates
 from probcalc.model.states import Moment, StateSpace
-from probcalc.model.steps import Chance
+from probcalc.model.steps import Chance, Step
 from probcalc.probability.arrays import Ints
 from probcalc.solve.sampled import luck
 from probcalc.solve.sampled.program import Program
 
 # What the numbers in `Fights.endings` stand for. A fight that is still going has 0.
 RESULTS = (*common.RESULTS, ENDLESS)
-Tactics = tuple[Targeting, ...]  # by fighter
 _FAILED_SEARCHES = 4  # in a row, before giving up on finding stalemates for now
+
+
+class Variant(NamedTuple):
+    """Another way to play a fight, with the same tables."""
+
+    targeting: tuple[Targeting, ...]  # by fighter
+    first_turn: Step | None = None  # at `FightSetup.first_position`
 
 
 class Fights:
@@ -27,9 +33,9 @@ class Fights:
     """
 
     def __init__(
-        self, setup: FightSetup, program: Program, seed: int, first: int, size: int, tactics: Sequence[Tactics] = ()
+        self, setup: FightSetup, program: Program, seed: int, first: int, size: int, variants: Sequence[Variant] = ()
     ) -> None:
-        """The fights have serial numbers from `first`. They take any `tactics` in turn, in place of the setup's."""
+        """The fights have serial numbers from `first`. With `variants`, each number is played in each of them in turn."""
         self.setup, self.program, self.seed, self.first, self.size = setup, program, seed, first, size
         fighters = setup.fighters
         self.nobody, self.width = len(fighters), len(fighters) + 1
@@ -47,7 +53,11 @@ class Fights:
         self.bits = np.array([1 << who for who in range(self.width)], mask)
         self.enemies = np.array([setup.enemies(who) for who in range(self.nobody)], mask)
         self.groups = np.array([setup.groups(who) for who in range(self.nobody)], mask).T.copy()
-        self.tactics, targetings = len(tactics), [own for each in tactics or [setup.targeting] for own in each]
+        self.variants = len(variants)
+        self.first_turns = np.array(
+            [program.instruction(program.tables.node(step)) for _, step in variants if step is not None], np.int32
+        )
+        targetings = [own for each in variants or [Variant(setup.targeting)] for own in each.targeting]
         self.preferred = np.array([targeting.preferred for targeting in targetings], mask)
         self.picks = {
             pick: np.array([targeting.pick == pick for targeting in targetings])
@@ -73,13 +83,17 @@ class Fights:
         fallen: Ints = (self.by_fighter(self.statuses) == 0) & (self.by_fighter(self.fates) != common.FLEES)
         return fallen
 
+    def sharing_luck(self, fights: Ints) -> Ints:
+        """Their serial numbers, counted from `first`."""
+        return fights // self.variants if self.variants else fights
+
     def _rolled(self, chance: Chance[Any], *label: object) -> tuple[list[Any], Ints | int]:
         """A roll's outcomes, and which of them each fight has."""
         weights = chance.outcomes
         outcomes = sorted(weights.counts)
         if len(outcomes) == 1:
             return outcomes, 0
-        serials = np.arange(self.first, self.first + self.size)
+        serials = self.first + self.sharing_luck(np.arange(self.size))
         draws = luck.draws(luck.advanced(luck.keys(serials, np.uint64(luck.stream(self.seed, *label)))))
         picked = np.zeros(self.size, np.int16)
         for threshold in luck.thresholds([weights.counts[outcome] for outcome in outcomes], weights.total)[:-1]:

@@ -13,17 +13,19 @@ from probcalc.model.setup import ENDINGS, HEROES, FightSetup
 from probcalc.model.stalemate import Stalemates
 from probcalc.model.states import StateSpace
 from probcalc.probability import intervals
+from probcalc.probability.arrays import Ints
 from probcalc.probability.numbers import Estimate
-from probcalc.solve.sampled.fights import RESULTS, Fights, Tactics
+from probcalc.solve.sampled.fights import RESULTS, Fights, Variant
 from probcalc.solve.sampled.program import Program
 from probcalc.solve.sampled.tally import Tally
 from probcalc.solve.sampled.turns import play_round
 
 _BLOCK_CELLS = 2_000_000  # held at once. The last few fights of each block are slow, so fewer blocks are quicker.
 _FIRST_SEARCH = 16  # After this round, and each double of it, look for fights that can never end.
-_PILOT_ROUNDS, _GLANCE_ROUNDS = 64, 256
+_PILOT_ROUNDS, _RACE_ROUNDS = 64, 256
 _PILOT_TRIALS, _PILOT_CELLS, _GLANCE_CELLS = 4000, 64_000, 10_000
 FEWEST_TRIALS = 200
+STRAGGLERS = 0.005  # This share of fights would take many more rounds, and changes a rough figure very little.
 
 
 def played(
@@ -60,19 +62,29 @@ def tallied(setup: FightSetup, blocks: Iterable[Fights]) -> Tally:
     return reduce(Tally.plus, blocks, Tally(setup))
 
 
-def glance(setup: FightSetup, tactics: Sequence[Tactics], call: Call, seed: int) -> list[Estimate] | None:
-    """The heroes' chance under each way of targeting, to within a few points. None if the fights are too long."""
-    trials = max(FEWEST_TRIALS, _GLANCE_CELLS // len(setup.fighters))
-    fights = Fights(setup, Program.of(setup.policy, call), seed, 0, trials * len(tactics), tactics)
-    # The last few fights would take many more rounds, and as they are they only widen the intervals a little.
-    while len(fights.live) > fights.size / 200:
-        if fights.round == _GLANCE_ROUNDS:
-            return None
+def raced(
+    setup: FightSetup, variants: Sequence[Variant], trials: int, call: Call, seed: int, leave: float = 0.0
+) -> tuple[Ints, Ints]:
+    """By trial and variant: whether the heroes won, and whether it is unfinished. The variants share their luck.
+
+    It stops once no more than the share `leave` are still going, or they have gone on very long.
+    """
+    fights = Fights(setup, Program.of(setup.policy, call), seed, 0, trials * len(variants), variants)
+    while len(fights.live) > fights.size * leave and fights.round < _RACE_ROUNDS:
         call.report("", 1 - len(fights.live) / fights.size)
         play_round(fights)
     endings = fights.endings.reshape(trials, -1)
-    won, unfinished = ((endings == RESULTS.index(result)).sum(axis=0).tolist() for result in (HEROES, None))
-    return [intervals.share(wins, trials, going, 0.5) for wins, going in zip(won, unfinished, strict=True)]
+    return endings == RESULTS.index(HEROES), endings == 0
+
+
+def glance(setup: FightSetup, variants: Sequence[Variant], call: Call, seed: int) -> list[Estimate] | None:
+    """The heroes' chance in each variant, to within a few points. None if the fights are too long."""
+    trials = max(FEWEST_TRIALS, _GLANCE_CELLS // len(setup.fighters))
+    won, unfinished = raced(setup, variants, trials, call, seed, STRAGGLERS)
+    if unfinished.mean() > STRAGGLERS:
+        return None
+    counts = zip(won.sum(axis=0).tolist(), unfinished.sum(axis=0).tolist(), strict=True)
+    return [intervals.share(wins, trials, going) for wins, going in counts]
 
 
 class Pilot:

@@ -70,7 +70,8 @@ class _Harm(NamedTuple):
 def play_round(fights: Fights) -> None:
     fights.next_round()
     live = fights.live
-    for places in fights.order:
+    first = fights.setup.first_position if fights.round == 1 else 0
+    for position, places in enumerate(fights.order[first:]):
         slots = places.take(live, mode="clip")
         present = fights.standing.take(live, mode="clip")
         present &= fights.arrived
@@ -78,7 +79,10 @@ def play_round(fights: Fights) -> None:
         for acting, theirs in _batches((present & 1).astype(bool), slots):
             fights.work += len(acting)
             which = acting if len(live) == fights.size else live.take(acting, mode="clip")
-            Turns(fights, which, theirs.astype(np.int64)).play()
+            turns = Turns(fights, which, theirs.astype(np.int64))
+            if fights.round == 1 and not position and len(fights.first_turns):
+                turns.instructions = fights.first_turns.take(which % fights.variants)
+            turns.play()
     fights.end_round()
 
 
@@ -117,7 +121,7 @@ class Turns:
 
     def __init__(self, fights: Fights, which: Ints, slots: Ints) -> None:
         self.fights, self.program, self.which = fights, fights.program, which
-        self.keys = luck.keys(which, fights.streams.take(slots, mode="clip"))
+        self.keys = luck.keys(fights.sharing_luck(which), fights.streams.take(slots, mode="clip"))
         self.instructions = np.broadcast_to(fights.slot_start.take(slots, mode="clip"), which.shape).copy()
         # By role, for the roles that have been filled: the fighter and its cell.
         self.who: dict[int, Ints] = {}
@@ -225,7 +229,7 @@ class Turns:
     def _value(self, source: Source, role: int, picked: Picked) -> Ints:
         fights = self.fights
         if source is Source.ROUND:
-            return np.full(len(_of(self.which, picked)), min(fights.round, fights.setup.steady_round), np.int32)
+            return np.full(len(_of(self.which, picked)), fights.setup.round_read(fights.round), np.int32)
         if source is Source.COUNT:
             return _counted(self._present(picked) & fights.groups[role].take(_of(self.who[ACTOR], picked)))
         if source is Source.STATUS:
@@ -255,8 +259,8 @@ class Turns:
             last = self._bit(choice.role, picked)
             found = np.where(last == fights.bits[fights.nobody], found, common.after(found, last))
         elif choice.pick is Pick.TARGETING:
-            if fights.tactics:
-                actors = actors + _of(self.which, picked) % fights.tactics * fights.nobody
+            if fights.variants:
+                actors = actors + _of(self.which, picked) % fights.variants * fights.nobody
             found = common.targets(found, fights.preferred.take(actors, mode="clip"))
             for pick, picks in fights.picks.items():
                 several = np.flatnonzero(picks.take(actors) & (found != common.first(found)))

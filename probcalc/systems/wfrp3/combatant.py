@@ -12,7 +12,7 @@ from probcalc.files.schema import snake
 from probcalc.files.spelling import slug
 from probcalc.systems.conditions import ON_ITS_TURN, ON_REACTION, Condition, condition
 from probcalc.systems.tactics import TacticEntry
-from probcalc.systems.wfrp3 import dice, effects, strain
+from probcalc.systems.wfrp3 import dice, effects, stances, strain
 from probcalc.systems.wfrp3.effects import NUMBERS, Effect
 from probcalc.systems.wfrp3.gear import ActiveDefence, Gear
 from probcalc.systems.wfrp3.hand import Action, Hand, Held
@@ -55,6 +55,9 @@ class Combatant:
     stores: Stores
     first_stance: int
     stance: int
+    stances: tuple[tuple[int, Condition | None], ...]  # It steps towards the first that holds, or else its `stance`.
+    track: range | None  # the stances that best play may choose among
+    first_tokens: tuple[int, ...]
     defence: int
     soak: int
     weapon: Weapon
@@ -75,7 +78,7 @@ class Combatant:
 
     @cached_property
     def start(self) -> Status:
-        tokens, uses = (0,) * (len(self.actions) + len(self.defences)), tuple(action.uses for action in self.actions)
+        tokens, uses = self.first_tokens, tuple(action.uses for action in self.actions)
         borne = (Borne(effect, 1, effect.lasts if isinstance(effect.lasts, int) else 0) for effect in self.conditions)
         return Status(self, self.first_stance, self.strain, self.stores, tokens, uses, borne=tuple(borne))
 
@@ -119,6 +122,7 @@ class Combatant:
 
     def conditions_used(self) -> Iterator[tuple[str, Condition]]:
         own = [("flees", self.flees), ("spend_if", self.spend_if)]
+        own += [("stances", condition) for _, condition in self.stances]
         own += [(self.actions[tactic.action].name, tactic.condition) for tactic in (*self.tactics, *self.reactions)]
         own += [(defence.name, defence.condition) for defence in self.defences]
         own += [(held.card.name, used) for held in self.all_held() for used in held.side.conditions()]
@@ -153,6 +157,8 @@ def combatant(definitions: Definitions, name: str, action: str | None = None, an
     gear = Gear(definitions, sheet, name)
     stance = dice.depth(sheet.stance, place / "stance")
     first = stance if sheet.start_stance is None else dice.depth(sheet.start_stance, place / "start_stance")
+    goals = stances.goals(sheet, place / "stances")
+    track = stances.track(sheet, [stance, first, *(goal for goal, _ in goals)], place / "stance_track")
     default = ("ranged-shot" if gear.weapon.ranged else "melee-strike",)
     listed = [action] if action is not None else default if sheet.actions is None else sheet.actions
     asker = Place("--action") if action is not None else place / "actions"
@@ -164,13 +170,16 @@ def combatant(definitions: Definitions, name: str, action: str | None = None, an
     _check_repeats(guards, place / "defences")
     reacts = [definitions.entry("actions", entry.use, CardEntry, asker).when is not None for entry in entries]
     # A reaction can come before its first step.
-    stances = {toward(first, stance), stance, *[first] * any(reacts), *[0, 1] * any_stance}
-    hand = Hand(gear, {depth > 0 for depth in stances})
+    reached = {toward(first, stance), stance, *[first] * any(reacts), *[0, 1] * any_stance, *(track or ())}
+    reached |= {depth for goal, _ in goals for depth in (first, goal)}
+    hand = Hand(gear, {depth > 0 for depth in reached})
     tactics = [_tactic(hand, entry, reacts[number], asker, number) for number, entry in enumerate(entries)]
     opening = () if action is not None else _opening(hand, sheet.opening, place / "opening")
     conditions = {(e := effects.at_start(definitions, text, place / "conditions")).key: e for text in sheet.conditions}
     modifiers = [modifier for effect in conditions.values() for modifier in effect.modifiers]
     strain_wounds, first_strain = strain.at_start(sheet, rules, place)
+    actions = hand.actions()
+    defences = tuple(gear.defence(guard, place / "defences", number) for number, guard in enumerate(guards))
     result = Combatant(
         name=definitions.layer("combatants", name).name,
         sheet=sheet,
@@ -180,14 +189,17 @@ def combatant(definitions: Definitions, name: str, action: str | None = None, an
         stores=_stores(sheet, rules, place),
         first_stance=first,
         stance=stance,
+        stances=goals,
+        track=track,
+        first_tokens=_tokens(sheet, [card.name for card in actions] + [guard.name for guard in defences], place),
         defence=sheet.defence + sum(piece.defence for piece in gear.worn),
         soak=sheet.soak + sum(piece.soak for piece in gear.worn),
         weapon=gear.weapon,
-        actions=hand.actions(),
+        actions=actions,
         tactics=tuple(tactic for tactic, reaction in zip(tactics, reacts, strict=True) if not reaction),
         reactions=tuple(tactic for tactic, reaction in zip(tactics, reacts, strict=True) if reaction),
         opening=opening,
-        defences=tuple(gear.defence(guard, place / "defences", number) for number, guard in enumerate(guards)),
+        defences=defences,
         conditions=tuple(conditions[key] for key in sorted(conditions)),
         flees=condition(sheet.flees, ON_ITS_TURN, NUMBERS, place / "flees"),
         spend_if=condition(sheet.spend_if, ON_ITS_TURN, NUMBERS, place / "spend_if"),
@@ -212,6 +224,13 @@ def _opening(hand: Hand, names: Sequence[str], place: Place) -> tuple[int | None
         if hand.definitions.entry("actions", name, CardEntry, place).when:
             raise place.error(f"{quoted(name)} is a reaction, which is never taken on a turn", "list it in actions")
     return tuple(None if slug(name) == "pass" else hand.number(name, place) for name in names)
+
+
+def _tokens(sheet: Sheet, cards: Sequence[str], place: Place) -> tuple[int, ...]:
+    given = {slug(name): number for name, number in sheet.tokens.items()}
+    for name in sorted(given.keys() - map(slug, cards)):
+        raise (place / "tokens" / name).error("it has no such card or defence", suggest(name, cards))
+    return tuple(given.get(slug(name), 0) for name in cards)
 
 
 def _stores(sheet: Sheet, rules: Rules, place: Place) -> Stores:

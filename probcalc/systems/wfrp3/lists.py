@@ -1,13 +1,14 @@
-"""The policy of following a sheet: its opening, its lists of actions and defences, its `spend` and its `defend`."""
+"""The policy of following a sheet: its stances, opening, actions and defences, its `spend` and its `defend`."""
 
 from collections.abc import Hashable
 from itertools import islice
 
-from probcalc.model.steps import Decide, View
-from probcalc.systems.conditions import met
+from probcalc.model.steps import ACTOR, Decide, View
+from probcalc.systems.conditions import Cast, met
+from probcalc.systems.wfrp3.play import combatant_in
 from probcalc.systems.wfrp3.rolling import Defend, SpendFortune
-from probcalc.systems.wfrp3.status import Status
-from probcalc.systems.wfrp3.turn import ChooseAction, Way
+from probcalc.systems.wfrp3.status import Status, toward
+from probcalc.systems.wfrp3.turn import ChooseAction, ChooseStance, Way
 
 
 def listed(decision: Decide, view: View[Status]) -> Hashable:
@@ -22,7 +23,10 @@ def listed(decision: Decide, view: View[Status]) -> Hashable:
         target = decision.target
         wanted = (n for n in decision.ready if met(target.defences[n].condition, view, decision.cast))
         return tuple(islice(wanted, None if target.sheet.defend == "all" else 1))
-    return decision.options(view)[0]
+    assert isinstance(decision, ChooseStance)
+    who, cast = combatant_in(view, ACTOR), Cast(target=decision.scene.other)
+    goal = next((goal for goal, condition in who.stances if met(condition, view, cast)), who.stance)
+    return view.see(ACTOR, lambda own: toward(own.stance, goal))
 
 
 def _action(decision: ChooseAction, view: View[Status]) -> Way:

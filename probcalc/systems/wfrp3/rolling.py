@@ -1,6 +1,6 @@
 """The steps of rolling one card, and of the follow-ups and reactions that come after it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from random import Random
 from typing import ClassVar
@@ -17,6 +17,7 @@ from probcalc.model.steps import (
     Among,
     Apply,
     Change,
+    Choose,
     Decide,
     Forced,
     Pick,
@@ -50,7 +51,7 @@ from probcalc.systems.wfrp3.resolve import CardRoll, Outcome
 from probcalc.systems.wfrp3.status import Status, TurnEnds
 
 
-def with_ally(role: int, of: int, then: Step) -> Step:
+def with_ally(role: int, of: int, then: Step) -> Choose:
     """Fill a role with the ally of the one whose role is `of`. It stays empty if that one is its own ally."""
     return choose(role, then, Pick.MOST_WOUNDED, Among.ALLIES if of == ACTOR else Among.ENEMIES, of)
 
@@ -59,7 +60,10 @@ def rolled(play: Play) -> Step:
     """The first step of a card that is known to be allowed."""
     who, step = play.who, with_tied(play.who, ON_CHECKS, Declare(play))
     needs_ally = play.held.needs_ally or (who.spend_if is not None and who.spend_if.speaks_of("ally"))
-    return with_ally(ALLY, play.user, step) if needs_ally else step
+    if not needs_ally:
+        return step
+    helps = play.user == ACTOR and any(effect.who == "ally" for effect in play.held.side.all_effects())
+    return replace(with_ally(ALLY, play.user, step), free=helps)
 
 
 class Declare(Forced, frozen=True):
@@ -75,8 +79,16 @@ class Declare(Forced, frozen=True):
 
 class SpendFortune(Decide, frozen=True):
     kind: ClassVar[str] = "fortune"
+    otherwise: ClassVar[str | None] = "0"
     declared: Declared
     plan: Plan
+
+    @property
+    def role(self) -> int:
+        return self.plan.play.user
+
+    def tactics(self, options: Sequence[int]) -> Mapping[str, int]:
+        return {str(n): min(n, max(options)) for n in range(self.plan.play.who.stores.fortune_points + 1)}
 
     def options(self, view: View[Status]) -> Sequence[int]:
         return range(view.see(self.plan.play.user, lambda status: status.stores.fortune_points) + 1)
@@ -114,6 +126,8 @@ class _WithAlly(Forced, frozen=True):
 
 class Defend(Decide, frozen=True):
     kind: ClassVar[str] = "defence"
+    opponent: ClassVar[str] = "attacker"
+    otherwise: ClassVar[str | None] = "none"
     declared: Declared
     plan: Plan
     target: Combatant
@@ -126,6 +140,16 @@ class Defend(Decide, frozen=True):
         play = self.plan.play
         assert play.target is not None
         return Cast(play.target, play.user, OTHER, play.user == ACTOR)
+
+    @property
+    def role(self) -> int:
+        return self.cast.own
+
+    def name(self, defences: tuple[int, ...]) -> str:
+        return " and ".join(self.target.defences[n].name for n in defences) or "none"
+
+    def tactics(self, options: Sequence[tuple[int, ...]]) -> Mapping[str, tuple[int, ...]]:
+        return {"none": (), "one": self.ready[:1], "all": self.ready}
 
     @property
     def ready(self) -> tuple[int, ...]:

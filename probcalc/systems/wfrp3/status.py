@@ -115,7 +115,8 @@ class Status(Struct, frozen=True, cache_hash=True):
         counts = self.strain._asdict() | {"fortune points": self.stores.fortune_points, "criticals": self.criticals}
         counts |= {name: getattr(self.stores, name) for name in ("aggression", "cunning", "expertise")}
         counts |= {f"tokens on {name}": n for name, n in zip(who.names, self.tokens, strict=True)}
-        moves = "stance" in who.part.varies or {self.stance, who.first_stance} != {who.stance}
+        moves = "stance" in who.part.varies or bool(who.track or who.stances)
+        moves = moves or {self.stance, who.first_stance} != {who.stance}
         words = [f"stance {dice.stance_name(self.stance)}"] * moves
         words += [f"{what} {number}" for what, number in counts.items() if number]
         for name in ("power", "favour"):

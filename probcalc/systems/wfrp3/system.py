@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from probcalc.call import Call
 from probcalc.files.definitions import Definitions
 from probcalc.results import Formula
-from probcalc.systems.interface import Check, PreparedFight, Request, Strike, Suspects
+from probcalc.systems.interface import Check, Plans, PreparedFight, Request, Strike, Suspects
 from probcalc.systems.wfrp3 import notation, schema
 from probcalc.systems.wfrp3.check import BarePool, check
 from probcalc.systems.wfrp3.vocabulary import VOCABULARY
@@ -20,6 +20,7 @@ class Wfrp3:
     name = "wfrp3"
     schema = schema.SCHEMA
     vocabulary = VOCABULARY
+    decisions: tuple[str, ...] = ("action", "target", "stance", "fortune", "defence")
 
     def check(self, definitions: Definitions, request: Request) -> Check:
         return check(definitions, request)
@@ -54,6 +55,11 @@ class Wfrp3:
         from probcalc.systems.wfrp3 import suspects
 
         return suspects
+
+    def plans(self) -> Plans:
+        from probcalc.systems.wfrp3 import plans
+
+        return plans
 
     def summary(self, definitions: Definitions, name: str) -> str:
         from probcalc.systems.wfrp3.combatant import combatant

@@ -1,11 +1,12 @@
 """A turn as far as its card: morale, upkeep, stance, the choice of a card, and the manoeuvres for it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from probcalc import limits
 from probcalc.model.steps import (
     ACTOR,
     ALLY,
@@ -26,7 +27,7 @@ from probcalc.model.steps import (
     release,
 )
 from probcalc.systems.conditions import Cast
-from probcalc.systems.wfrp3 import modifiers, status
+from probcalc.systems.wfrp3 import dice, modifiers, status
 from probcalc.systems.wfrp3.aftermath import Edits, applied
 from probcalc.systems.wfrp3.combatant import Combatant
 from probcalc.systems.wfrp3.distance import Approach, Mover, Spot
@@ -45,7 +46,7 @@ from probcalc.systems.wfrp3.play import (
     with_tied,
 )
 from probcalc.systems.wfrp3.rolling import rolled, with_ally
-from probcalc.systems.wfrp3.status import Status, toward
+from probcalc.systems.wfrp3.status import Status
 from probcalc.systems.wfrp3.strain import Strain
 
 _STAYS = Approach()
@@ -70,6 +71,7 @@ def first_step(terms: Terms, who: Combatant, surprised: bool) -> Step:
     prepares = surprised or who.flees or who.part.affected[ON_TURN] or _minds_enemies(terms, who)
     prepares = prepares or any(effect.lasts == "turn" for effect in who.all_effects())
     asked = [who.flees, *(tactic.condition for tactic in who.tactics), *(h.side.condition for h in who.all_held())]
+    asked += [condition for _, condition in who.stances]
 
     def begin(melee: int | None, other: int | None) -> Step:
         return Sees(Scene(terms, melee, other), bool(prepares), any(c and c.speaks_of("ally") for c in asked))
@@ -83,7 +85,7 @@ def first_step(terms: Terms, who: Combatant, surprised: bool) -> Step:
             return begin(None, other)
         return Choose(FRONT, begin(FRONT, other), begin(None, other), among=Among.MELEE_TARGETS)
 
-    return Choose(TARGET, after(TARGET), after(None)) if kinds != {"melee"} or who.flees else after(None)
+    return Choose(TARGET, after(TARGET), after(None)) if kinds != {"melee"} or who.flees or who.stances else after(None)
 
 
 def _minds_enemies(terms: Terms, who: Combatant) -> bool:
@@ -130,8 +132,7 @@ class Upkeep(Forced, frozen=True):
         scene = replace(self.scene, modifiers=now)
         onward: Step = ChooseStance(scene)
         if view.see(ACTOR, lambda own: own.surprised):
-            stance = view.see(ACTOR, lambda own: status.Steps(toward(own.stance, self.who.stance)))
-            onward = Apply((Change(ACTOR, update=stance),), _SURPRISED)
+            onward = ChooseStance(scene, surprised=True)
         elif _minds_enemies(scene.terms, self.who):
             onward = _look_round(scene, spot_of(view, ACTOR))
         if not now.turn_stress and not now.turn_tokens:
@@ -166,12 +167,28 @@ class LookRound(Forced, frozen=True):
 class ChooseStance(Decide, frozen=True):
     kind: ClassVar[str] = "stance"
     scene: Scene
+    surprised: bool = False
 
     def options(self, view: View[Status]) -> Sequence[int]:
-        return [view.see(ACTOR, lambda own: toward(own.stance, own.combatant.stance))]
+        """None are its own to choose without a track."""
+        if (track := combatant_in(view, ACTOR).track) is None:
+            return []
+        now = view.see(ACTOR, lambda own: own.stance)
+        # An effect may have pushed it off the track.
+        return [step for step in (now, now - 1, now + 1) if min(now, track[0]) <= step <= max(now, track[-1])]
 
     def take(self, view: View[Status], stance: int) -> Step:
-        return ChooseAction(self.scene, combatant_in(view, ACTOR), stance)
+        who = combatant_in(view, ACTOR)
+        onward = _SURPRISED if self.surprised else ChooseAction(self.scene, who, stance)
+        # A roll would set the stance too. Stepping first lets best play share what follows among earlier stances.
+        return Apply((Change(ACTOR, update=status.Steps(stance)),), onward) if self.surprised or who.track else onward
+
+    def name(self, stance: int) -> str:
+        return dice.stance_name(stance)
+
+    def tactics(self, options: Sequence[int]) -> Mapping[str, int]:
+        deepest = limits.EFFECT_STANCE
+        return {self.name(goal): min(max(goal, min(options)), max(options)) for goal in range(-deepest, deepest + 1)}
 
 
 class Way(NamedTuple):
@@ -190,9 +207,21 @@ class ChooseAction(Decide, frozen=True):
     stance: int
 
     def options(self, view: View[Status]) -> Sequence[Way]:
-        """The listed cards that it can take, in order, and then a pass."""
-        ways = (self.way(view, tactic.action, tactic.refresh) for tactic in self.who.tactics)
+        """The cards of its list and its opening that it can take, in order, and then a pass."""
+        ways = [self.way(view, tactic.action, tactic.refresh) for tactic in self.who.tactics]
+        ways += [self.way(view, action) for action in self.who.opening if action is not None]
         return list(dict.fromkeys([*filter(None, ways), self.passing(view)]))
+
+    def name(self, way: Way) -> str:
+        return "pass" if way.action is None else self.who.actions[way.action].name
+
+    def tactics(self, options: Sequence[Way]) -> Mapping[str, Way]:
+        return {self.name(way): way for way in options if way.action is not None}
+
+    def roles_used(self, way: Way) -> Collection[int]:
+        held = None if way.action is None else self.who.held(way.action, self.stance)
+        aimed = held if held and held.needs_target else self._attack(held) if way.approach.spot else None
+        return [role] if aimed and (role := self.scene.cast(aimed).target) else []
 
     def passing(self, view: View[Status]) -> Way:
         return Way(approach=self._approach(view, None) or _STAYS)

@@ -58,7 +58,7 @@ def side_of(role: int) -> Among:
     return Among.ALLIES if role == ACTOR else Among.ENEMIES
 
 
-def with_ally(of: int, then: Step) -> Step:
+def with_ally(of: int, then: Step) -> Choose:
     """The role of ally stays empty if the one whose role is `of` is its own."""
     return choose(ALLY, then, Pick.MOST_WOUNDED, side_of(of), of)
 

@@ -121,6 +121,8 @@ def combatant(definitions: Definitions, name: str, action: str | None = None) ->
         sheet = structs.replace(sheet, actions=(action,), opening=())
     elif action is not None:
         sheet = structs.replace(sheet, attack=tidy(action, AttackKind, Place("--action")))
+    if sheet.wounds >= sheet.health:
+        raise (place / "wounds").error(f"with {sheet.wounds} it is already down", f"use fewer than {sheet.health}")
     if sheet.shield and sheet.two_handed:
         raise (place / "shield").error("a shield cannot go with two_handed = true", "remove one")
     if sheet.attack == "shield-bash" and not sheet.shield:

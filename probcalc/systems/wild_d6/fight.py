@@ -84,6 +84,7 @@ def prepare(definitions: Definitions, members: Sequence[sides.Member], deaths: b
             name=member.name,
             side=member.side,
             limit=who.limit,
+            wounds=who.sheet.wounds,
             wound_bands=tuple(range(who.limit)) if wounds_read >> number & 1 else (),
             turns={band: first_step(terms, who, band) for band in (_BANDS if holds else [""])},
             first_status=lambda score, surprised: start._replace(

@@ -76,6 +76,7 @@ class Sheet(FighterSheet, frozen=True, kw_only=True):
     """A combatant as a file gives it."""
 
     health: Health
+    wounds: Annotated[int, Meta(ge=0, le=limits.HEALTH)] = 0
     body: Rating = 2
     speed: Rating = 2
     wit: Rating = 2

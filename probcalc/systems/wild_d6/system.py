@@ -8,7 +8,7 @@ from probcalc.call import Call
 from probcalc.files.definitions import Definitions
 from probcalc.files.spelling import slug
 from probcalc.results import Formula
-from probcalc.systems.interface import Check, PreparedFight, Request, Strike, Suspects
+from probcalc.systems.interface import Check, Plans, PreparedFight, Request, Strike, Suspects
 from probcalc.systems.wild_d6 import schema
 from probcalc.systems.wild_d6.check import BarePool, check
 from probcalc.systems.wild_d6.vocabulary import VOCABULARY
@@ -21,6 +21,7 @@ class WildD6:
     name = "wild-d6"
     schema = schema.SCHEMA
     vocabulary = VOCABULARY
+    decisions: tuple[str, ...] = ("action", "target")
 
     def check(self, definitions: Definitions, request: Request) -> Check:
         return check(definitions, request)
@@ -50,6 +51,11 @@ class WildD6:
         from probcalc.systems.wild_d6 import suspects
 
         return suspects
+
+    def plans(self) -> Plans:
+        from probcalc.systems.wild_d6 import plans
+
+        return plans
 
     def summary(self, definitions: Definitions, name: str) -> str:
         from probcalc.systems.wild_d6.combatant import combatant

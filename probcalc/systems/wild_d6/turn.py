@@ -1,11 +1,12 @@
 """A turn as steps: morale, whether the turn is lost, its minor actions and its action."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from probcalc.files.spelling import slug
 from probcalc.model.steps import (
     ACTOR,
     ALLY,
@@ -49,7 +50,9 @@ def first_step(terms: Terms, who: Combatant, band: str) -> Step:
 
 def _with_ally(who: Combatant, then: Step) -> Step:
     heals = any(own.heals for own in who.abilities()) or any(tactic.action.heals for tactic in who.tactics)
-    return with_ally(ACTOR, then) if heals or any(c.speaks_of("ally") for _, c in who.conditions_used()) else then
+    if heals or any(condition.speaks_of("ally") for _, condition in who.conditions_used()):
+        return replace(with_ally(ACTOR, then), free=heals)
+    return then
 
 
 class Turn(Struct, frozen=True):
@@ -126,6 +129,20 @@ class ChooseAction(Decide, frozen=True):
         known += filter(None, [who.opens(self.turn.round)])
         return [action for action in dict.fromkeys(known) if self.allows(view, action)]
 
+    def name(self, action: Action) -> str:
+        return action.title if action != _CLOSE else "close in" if self.turn.terms.apart else PASS.title
+
+    def tactics(self, options: Sequence[Action]) -> Mapping[str, Action]:
+        """A rule in front of the list would not count an entry's own `uses`."""
+        limited = [entry.use for entry in self.own.combatant.sheet.actions if not isinstance(entry, str) and entry.uses]
+        return {own.title: own for own in options if own != _CLOSE and own.title not in map(slug, limited)}
+
+    def roles_used(self, action: Action) -> Collection[int]:
+        if action.heals or self._ability(action).heals:
+            return [ALLY]
+        aims = action.name in ("attack", "use", "dash") or (action == _CLOSE and self.turn.terms.apart)
+        return [self.target(action)] * aims
+
     def _ability(self, action: Action) -> Ability:
         return action.ability or self.own.combatant.attack
 
@@ -193,7 +210,7 @@ class ChooseAction(Decide, frozen=True):
             case "help":
                 helps = Apply((becomes(own), Change(ALLY, update=Helped())), turn.end, "{0} helps {2}")
                 alone = Apply((becomes(own),), turn.end, "{0} has nobody to help")
-                return Choose(ALLY, helps, alone, Pick.FIRST, Among.ALLIES, (ACTOR,))
+                return Choose(ALLY, helps, alone, Pick.FIRST, Among.ALLIES, (ACTOR,), free=True)
             case "hold" if turn.band == TOP:
                 return Apply((becomes(own._replace(waiting=True, moved=False)),), says=says)
             case "hold":

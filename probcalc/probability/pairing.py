@@ -1,4 +1,4 @@
-"""The difference between two rows. Simulated rows share their luck, so it is measured fight by fight."""
+"""The difference between two answers. Simulated ones share their luck, so it is measured fight by fight."""
 
 import math
 from fractions import Fraction

@@ -1,0 +1,33 @@
+from typing import Any
+
+import click
+
+from probcalc.cli import options
+from probcalc.cli.command import Command
+from probcalc.cli.output import progress, show
+
+
+@click.command("advise", cls=Command)
+@options.sides
+@click.option("--turn", metavar="NAME", help="The hero whose turn it is (default: the first).")
+@click.option("--attacked-by", metavar="NAME", help="Rank its defences against this foe's attack.")
+@options.decide
+@options.estimate
+@options.until
+@click.option("--all", "every", is_flag=True, help="Show every choice.")
+@options.definitions
+def command(every: bool, as_json: bool, **flags: Any) -> None:
+    """Rank a hero's choices now, at the start of a fight or in the middle of one.
+
+    \b
+    Examples:
+      probcalc advise duellist brute --system wild-d6
+      probcalc advise soldier orc --set combatants.orc.wounds=9
+      probcalc advise soldier orc --attacked-by orc --set combatants.soldier.tokens.parry=1
+    """
+    from probcalc.questions.advise import advise
+    from probcalc.report.plan import advice_text
+
+    with progress() as call:
+        found = advise(**flags, call=call)
+    show(found, as_json, lambda: advice_text(found, every))

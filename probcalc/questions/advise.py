@@ -1,0 +1,165 @@
+"""A hero's choices now, ranked by the chance of winning."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from probcalc.call import Call
+from probcalc.errors import InputError, quoted, suggest
+from probcalc.files.definitions import Source
+from probcalc.files.settings import Settings
+from probcalc.files.spelling import slug
+from probcalc.model.freedom import relevant
+from probcalc.model.setup import FOES, HEROES, FightSetup
+from probcalc.probability.frozen import FrozenMap
+from probcalc.probability.numbers import Estimated, Number
+from probcalc.probability.pairing import difference
+from probcalc.probability.weights import Weights
+from probcalc.questions.fight import FightQuestion, sides_or_file
+from probcalc.questions.loading import Files, idle_settings, load
+from probcalc.results import Advice, Choice, Plan
+from probcalc.solve.best.scripts import Script, Scripts, only_start
+from probcalc.solve.choice import Needs
+from probcalc.solve.method import Method
+from probcalc.systems.sides import Names
+
+if TYPE_CHECKING:
+    from probcalc.questions.best import BestPlay
+
+Named = tuple[tuple[str, str], ...]  # each kind of decision, and the option taken
+Ranked = dict[Named, tuple[Number, Number | None]]  # from the best: its chance, and that less the first one's
+
+
+def advise(
+    heroes: Names | Source | None = None,
+    foes: Names | None = None,
+    *,
+    turn: str | None = None,
+    attacked_by: str | None = None,
+    decide: str | Sequence[str] | None = None,
+    estimate: bool = False,
+    precision: float | None = None,
+    seed: int | None = None,
+    until: str | None = None,
+    system: str | None = None,
+    file: Files = None,
+    set: Settings | None = None,
+    encoding: str | None = None,
+    call: Call | None = None,
+) -> Advice:
+    """The choices of the hero whose `turn` it is, or its defences if it is `attacked_by` a foe.
+
+    >>> advice = advise("duellist", "brute", system="wild-d6")
+    >>> dict(advice.choices[0].decisions)
+    {'action': 'attack'}
+    """
+    from probcalc.questions.best import BestPlay
+
+    call = call or Call()
+    named, foes, files = sides_or_file(heroes, foes, file)
+    method = Method(estimate=estimate, precision=precision, seed=seed)
+    definitions = load(files, system, set, encoding)
+    question = FightQuestion(definitions, named, foes, until=until, method=method, play="best", decide=decide)
+    prepared = question.prepare(call)
+    hero = 0 if turn is None else _fighter(prepared.setup, turn, HEROES, "--turn")
+    actor = hero if attacked_by is None else _fighter(prepared.setup, attacked_by, FOES, "--attacked-by")
+    play = BestPlay(replace(question, turn_of=actor), call)
+    setup = play.prepared.setup
+    options = _options(play, setup, hero)
+    ranked, plan, notes = _solved(play, options) or _estimated(play, options, hero, defends=hero != actor)
+    if any(len(fighter.initiative.outcomes.counts) > 1 for fighter in prepared.setup.fighters):
+        notes = [*notes, "This is for the likeliest roll of initiative. To fix the order, set fight.initiative."]
+    names = [fighter.name for fighter in setup.fighters]
+    return Advice(
+        system=definitions.system,
+        assumptions=FrozenMap(prepared.assumptions),
+        notes=(
+            *definitions.notes,
+            *idle_settings(definitions, (m.entry for m in play.sheets.members)),
+            *prepared.notes,
+            *notes,
+        ),
+        turn=names[hero],
+        attacked_by=None if attacked_by is None else names[actor],
+        order=tuple(names[who] + f" ({band})" * bool(band) for who, band in only_start(setup).slots),
+        choices=tuple(
+            Choice(decisions=FrozenMap(own), heroes=chance, difference=less, listed=own == next(iter(options)))
+            for own, (chance, less) in ranked.items()
+        ),
+        plan=plan,
+    )
+
+
+def _fighter(setup: FightSetup, name: str, side: str, flag: str) -> int:
+    names = {slug(fighter.name): who for who, fighter in enumerate(setup.fighters) if fighter.side == side}
+    if slug(name) not in names:
+        known = [setup.fighters[who].name for who in names.values()]
+        raise InputError(f"{quoted(name)} is not one of the {side}", suggest(name, known), flag)
+    return names[slug(name)]
+
+
+def _options(play: "BestPlay", setup: FightSetup, hero: int) -> dict[Named, list[Script]]:
+    """Scripts that a player would not tell apart are one choice."""
+    scripts = Scripts(setup, hero, frozenset(play.kinds))
+    names, actor = [fighter.name for fighter in setup.fighters], scripts.actor
+    if hero != actor and "defence" not in play.kinds:
+        if "defence" in play.question.system.decisions:
+            raise InputError("it ranks defences, which --decide leaves out", "add defence there", "--attacked-by")
+        raise InputError(f"{play.question.system.name} has no defences to choose", "leave it out", "--attacked-by")
+    for who in (who for who in (hero, actor) if not scripts.present >> who & 1):
+        arrives = setup.fighters[who].arrives
+        raise InputError(f"{names[who]} arrives only in round {arrives}", f"add --set fight.round={arrives}")
+    found: dict[Named, list[Script]] = {}
+    for script in scripts:
+        own = tuple((made.kind, made.name(setup)) for made in relevant(script.open) if made.who == hero)
+        found.setdefault(own, []).append(script)
+    if list(found) != [()]:
+        return found
+    if hero != actor:
+        raise InputError(f"{names[actor]} would make no attack on {names[hero]} now", "name another", "--attacked-by")
+    raise InputError(f"{names[hero]} has nothing to choose on this turn", "name another with --turn, or --decide more")
+
+
+def _solved(play: "BestPlay", options: dict[Named, list[Script]]) -> tuple[Ranked, Plan, list[str]] | None:
+    from probcalc.solve.best.solving import PlannedSolving
+
+    play.first_turns = [script.step for scripts in options.values() for script in scripts]
+    space = play.planned
+    if space is None:
+        return None
+    chances = {
+        own: max((space.best(Weights.certain(space.openings[script.step])) for script in scripts), key=float)
+        for own, scripts in options.items()
+    }
+    # Those that the bounds cannot tell apart keep their order, which has the lists' choice first.
+    ranked, left = [], list(chances)
+    while left:
+        most = max(chances[own].low for own in left)
+        ranked += [own for own in left if chances[own].high >= most]
+        left = [own for own in left if own not in ranked]
+    visits = PlannedSolving(space, play.method, False, play.call).visits()
+    plan = play.explained(space, visits, space.best(space.starts), play.listed())
+    top = chances[ranked[0]]
+    return {own: (chances[own], difference(chances[own], top, None, None)) for own in ranked}, plan, play.sheets.notes
+
+
+def _estimated(
+    play: "BestPlay", options: dict[Named, list[Script]], hero: int, defends: bool
+) -> tuple[Ranked, Plan, list[str]]:
+    from probcalc.questions.best import BEST_FOUND
+    from probcalc.solve.best.racing import ranked
+
+    # A rule on defences could take away those that are to be ranked.
+    rules, fight, gain = play.found(Needs(False), [kind for kind in play.kinds if not (defends and kind == "defence")])
+    setup, listed = play.sheets.following(rules).prepare(play.call).setup, next(iter(options))
+    names, steps = zip(*((own, scripts[0].step) for own, scripts in _options(play, setup, hero).items()), strict=True)
+    keep = names.index(listed) if listed in names else 0
+    scores = ranked(setup, steps, keep, play.method.precision, play.call, play.method.chosen_seed)
+    found: Ranked = {
+        names[place]: (Estimated.within(chance, 0.0, 1.0), Estimated.within(less, -1.0, 1.0))
+        for place, (chance, less) in scores.items()
+    }
+    notes = play.search_notes(rules)
+    if len(found) < len(names):
+        notes.append(f"Of {len(names)} choices, these are the lists' own and the best in a first, rough trial.")
+    return found, play.sheets.plan(BEST_FOUND, gain, rules, fight.heroes, {}), notes

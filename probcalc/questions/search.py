@@ -1,0 +1,114 @@
+"""Look for better lists, for a fight that is too large to optimise. Each change is tried on the same luck."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from probcalc.call import Call
+from probcalc.model.freedom import TARGETING
+from probcalc.model.setup import FightSetup
+from probcalc.probability.arrays import Ints
+from probcalc.questions.plans import Rules, Sheets
+from probcalc.solve.best.rules import Rule
+from probcalc.solve.sampled.fights import Variant
+from probcalc.solve.sampled.luck import stream
+from probcalc.solve.sampled.sample import FEWEST_TRIALS, STRAGGLERS, raced
+from probcalc.systems import sides
+
+_TRIALS, _TURNS = 3000, 100_000  # for each candidate: at most so many fights, and about so many turns
+_SURE = 1.5  # standard errors, by which a change must seem to gain
+_TARGET_ROUNDS = 4
+_AT_ONCE = 150_000  # fights
+
+
+class _Tried(NamedTuple):
+    rules: Rules
+    won: Ints  # by trial
+
+
+class Search:
+    """Its luck is its own, so that a plan is scored on fights that had no part in choosing it."""
+
+    def __init__(self, sheets: Sheets, kinds: Sequence[str], turns_a_fight: float, call: Call) -> None:
+        self.sheets, self.kinds, self.call = sheets, kinds, call.part("Searching for a plan")
+        self.seed = stream(sheets.question.method.chosen_seed, "search")
+        self.trials = max(FEWEST_TRIALS, min(_TRIALS, int(_TURNS / turns_a_fight)))
+        self.best = self._tried({})
+
+    def rules(self) -> Rules:
+        self._try_targets(together=True)
+        before = self.best
+        for kind in (kind for kind in self.kinds if kind != TARGETING):
+            for entry in self.sheets.entries:
+                self._try_sheet(entry, kind)
+        if self.best is not before:
+            self._try_targets(together=False)
+        return self.best.rules
+
+    def _setup(self, rules: Rules) -> FightSetup:
+        return self.sheets.following(rules).prepare(self.call).setup
+
+    def _won(self, setup: FightSetup, variants: Sequence[Variant]) -> list[Ints]:
+        most = max(1, _AT_ONCE // self.trials)
+        batches = (variants[start : start + most] for start in range(0, len(variants), most))
+        return [
+            own for batch in batches for own in raced(setup, batch, self.trials, self.call, self.seed, STRAGGLERS)[0].T
+        ]
+
+    def _tried(self, rules: Rules) -> _Tried:
+        setup = self._setup(rules)
+        return _Tried(rules, *self._won(setup, [Variant(setup.targeting)]))
+
+    def _take_if_better(self, candidates: Sequence[_Tried]) -> bool:
+        if not candidates:
+            return False
+        best = max(candidates, key=lambda tried: np.count_nonzero(tried.won))
+        gained, lost = np.count_nonzero(best.won & ~self.best.won), np.count_nonzero(self.best.won & ~best.won)
+        if better := gained - lost > _SURE * math.sqrt(gained + lost):
+            self.best = best
+        return bool(better)
+
+    def _try_sheet(self, entry: str, kind: str) -> None:
+        sheets, rules = self.sheets, self.best.rules
+        if len(tactics := sheets.tactics(entry, kind)) > 1:
+            candidates = ({**rules, (entry, kind): [Rule(tactic, keeps_conditions=True)]} for tactic in tactics)
+            self._take_if_better([self._tried(own) for own in candidates if sheets.differs(entry, own, rules)])
+
+    def _try_targets(self, together: bool) -> None:
+        """All the heroes on one target, and then one hero at a time. These share their tables, so they are cheap."""
+        sheets = self.sheets
+        words = sheets.tactics(sheets.entries[0], TARGETING) if TARGETING in self.kinds and sheets.entries else ()
+        if not words:
+            return
+        setup = self._setup(self.best.rules)
+        members, definitions = sheets.members, sheets.question.definitions
+        aims = {
+            word: sides.targets(
+                definitions, members, "first", [word if m.entry in sheets.entries else None for m in members]
+            ).targeting
+            for word in words
+        }
+
+        def variant(rules: Rules) -> Variant:
+            own = (rules.get((member.entry, TARGETING)) for member in members)
+            return Variant(
+                tuple(aims[rule[0].tactic][who] if rule else setup.targeting[who] for who, rule in enumerate(own))
+            )
+
+        def try_each(groups: Sequence[Sequence[str]]) -> bool:
+            changed = (
+                {**self.best.rules, **{(e, TARGETING): [Rule(w)] for e in group}} for group in groups for w in words
+            )
+            distinct: dict[Variant, Rules] = {}
+            for rules in changed:
+                distinct.setdefault(variant(rules), rules)
+            distinct.pop(variant(self.best.rules), None)
+            return self._take_if_better(list(map(_Tried, distinct.values(), self._won(setup, list(distinct)))))
+
+        if together and len(sheets.entries) > 1:
+            try_each([sheets.entries])
+        for _ in range(_TARGET_ROUNDS if together else 1):
+            if not try_each([[entry] for entry in sheets.entries]):
+                return

@@ -1,0 +1,1 @@
+"""Best play: the fight as a Markov decision process."""

@@ -1,0 +1,140 @@
+"""What the heroes can do from one position, which is all of a state but its wounds."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from probcalc import limits
+from probcalc.model import order
+from probcalc.model.freedom import TARGETING, Decision, Freedom, allowed, is_a_choice
+from probcalc.model.order import Candidates
+from probcalc.model.states import StateSpace, Turn
+from probcalc.model.steps import ACTOR, END, Choose, Offer, Participants
+from probcalc.model.tables import DOWN, Node, Reading, Source
+
+
+class Position(NamedTuple):
+    round: int
+    moment: int
+    statuses: tuple[int, ...]  # by their numbers in the tables
+
+
+class Hop(Struct, frozen=True):
+    """A node whose move changes nothing, and leaves the turn at another node."""
+
+    to: int
+
+
+class _Aiming(Struct, frozen=True):
+    """A node: a choice of fighter, once it is known whom the lists would take."""
+
+    step: Choose
+    usual: int | None
+
+
+class ByBand(NamedTuple):
+    """For each number of one fighter's wounds, a place in `Option.turns`."""
+
+    who: int
+    places: tuple[int, ...]
+
+
+class Option(NamedTuple):
+    """Some decisions in a row, and the move that they come to.
+
+    If there are several `turns`, each is a `Hop`. The wounds settle which, or with no `fork` each is as likely.
+    """
+
+    decisions: tuple[Decision, ...]
+    turns: tuple[Turn, ...]
+    fork: ByBand | Candidates | None = None
+
+
+class Options:
+    """Those of one position. The first is the one that the lists give."""
+
+    def __init__(self, space: StateSpace, position: Position) -> None:
+        self.space, self.setup, self.tables, self.position = space, space.setup, space.tables, position
+        turn_order, self._turn = space.moments.values[position.moment]
+        self.actor, self._band = turn_order.slot
+        self.present = turn_order.standing & self.setup.arrived(position.round)
+
+    def __iter__(self) -> Iterator[Option]:
+        if self._turn is not None:
+            return self._from(self.space.nodes.values[self._turn.node], self._turn.participants, ())
+        first = self.setup.fighters[self.actor].turns[self._band] if self.present >> self.actor & 1 else END
+        return self._from(self.tables.node(first), order.alone(self.actor), ())
+
+    def _is_hero(self, who: int | None) -> bool:
+        return who is not None and bool(self.setup.heroes >> who & 1)
+
+    def _hop(self, node: Node | _Aiming, participants: Participants) -> Turn:
+        return Turn(self.space.nodes(Hop(self.space.nodes(node))), participants)
+
+    def _from(self, node: object, participants: Participants, made: tuple[Decision, ...]) -> Iterator[Option]:
+        tables = self.tables
+        for _ in range(limits.TURN_STEPS):
+            if isinstance(node, Reading):
+                who = participants[node.role] if node.source <= Source.WOUNDS else None
+                if node.source is not Source.WOUNDS or who is None or not self.setup.fighters[who].wound_bands:
+                    node = tables.read(node, self._value(node, who))
+                    continue
+                onward = [tables.read(node, band) for band in self.setup.fighters[who].wound_bands]
+                node, *others = distinct = list(dict.fromkeys(onward))
+                if others and self.position.statuses[who] != DOWN:
+                    hops = tuple(self._hop(each, participants) for each in distinct)
+                    yield Option(made, hops, ByBand(who, tuple(map(distinct.index, onward))))
+                    return
+            elif isinstance(node, Offer):
+                who = participants[node.decision.role]
+                if who is not None and self._is_hero(who):
+                    for option, step in zip(node.options, node.steps, strict=True):
+                        decision = Decision(who, node.decision, option)
+                        yield from self._from(tables.node(step), participants, (*made, decision))
+                    return
+                node = tables.node(node.steps[0])
+            elif isinstance(node, _Aiming):
+                for who in dict.fromkeys([node.usual, *allowed(self.setup, node.step, participants, self.present)]):
+                    decision = Decision(self.actor, node.step, who)
+                    yield from self._from(*self._chosen(node.step, who, participants), (*made, decision))
+                return
+            elif isinstance(node, Choose):
+                found = order.candidates(self.setup, node, participants, self.present)
+                if self._is_open(node, participants):
+                    if len(found.scores) > 1:
+                        hops = tuple(self._hop(_Aiming(node, who), participants) for who in found.chosen)
+                        yield Option(made, hops, found)
+                        return
+                    node = _Aiming(node, found.chosen[0])
+                elif len(found.chosen) > 1:
+                    hops = tuple(self._hop(*self._chosen(node, who, participants)) for who in found.chosen)
+                    yield Option(made, hops, found if found.scores else None)
+                    return
+                else:
+                    node, participants = self._chosen(node, found.chosen[0], participants)
+            else:
+                yield Option(made, (Turn(self.space.nodes(node), participants),))
+                return
+        raise limits.endless_turn()
+
+    def _value(self, reading: Reading, who: int | None) -> int:
+        if reading.source is Source.STATUS:
+            return DOWN if who is None else self.position.statuses[who]
+        if reading.source is Source.COUNT:
+            return (self.present & self.setup.groups(self.actor)[reading.role]).bit_count()
+        return self.setup.round_read(self.position.round) if reading.source is Source.ROUND else 0
+
+    def _is_open(self, step: Choose, participants: Participants) -> bool:
+        policy = self.setup.policy
+        return (
+            isinstance(policy, Freedom)
+            and TARGETING in policy.kinds
+            and is_a_choice(step)
+            and self._is_hero(participants[ACTOR])
+            and len(allowed(self.setup, step, participants, self.present)) > 1
+        )
+
+    def _chosen(self, step: Choose, who: int | None, participants: Participants) -> tuple[Node, Participants]:
+        onward = self.tables.node(step.if_nobody if who is None else step.then)
+        return onward, order.with_role(participants, step.role, who)

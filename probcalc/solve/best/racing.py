@@ -1,0 +1,58 @@
+"""Rank the ways to play one turn by simulating the rest of the fight after each, with the same luck."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.errors import LimitError
+from probcalc.model.setup import FightSetup
+from probcalc.model.steps import Step
+from probcalc.probability import intervals
+from probcalc.probability.numbers import Estimate
+from probcalc.solve.sampled.fights import Variant
+from probcalc.solve.sampled.luck import stream
+from probcalc.solve.sampled.sample import FEWEST_TRIALS, STRAGGLERS, Pilot, raced
+
+FINALISTS = 10
+_HEAT_TURNS, _FINAL_TURNS = 3_000_000, 8_000_000
+_CELLS = 2_000_000  # held at once
+
+
+def ranked(
+    setup: FightSetup, steps: Sequence[Step], keep: int, precision: float | None, call: Call, seed: int
+) -> dict[int, tuple[Estimate, Estimate]]:
+    """The best few by their place in `steps`, with the one to `keep`: each one's chance, and that less the first's.
+
+    A heat picks them, and fresh fights then score them.
+    """
+    work, places = Pilot(setup, call.part("Trying the fight"), seed).work, list(range(len(steps)))
+    variants = [Variant(setup.targeting, step) for step in steps]
+    if len(places) > FINALISTS:
+        trials = max(FEWEST_TRIALS, int(_HEAT_TURNS / work / len(places)))
+        won, _ = raced(setup, variants, trials, call.part("Trying each choice"), stream(seed, "heat"), STRAGGLERS)
+        best = np.argsort(-won.sum(axis=0), kind="stable")[:FINALISTS].tolist()
+        places = sorted(best if keep in best else [*best[:-1], keep])
+    trials = max(FEWEST_TRIALS, int(_FINAL_TURNS / work / len(places)))
+    if precision is not None:
+        trials = intervals.trials_for(precision, 0.5)
+        if trials * work * len(places) > limits.PRECISION_TURNS:
+            problem = f"{precision} takes more than the limit of {limits.PRECISION_TURNS:,} simulated turns"
+            raise LimitError(problem, "ask for less", "--precision")
+    finalists, block = [variants[place] for place in places], _CELLS // len(setup.fighters) // len(places)
+    blocks = [
+        raced(setup, finalists, min(block, trials - done), call.part("Simulating", done / trials), stream(seed, done))
+        for done in range(0, trials, block)
+    ]
+    won, unfinished = (np.concatenate(each).T for each in zip(*blocks, strict=True))
+    order = np.argsort(-won.sum(axis=1), kind="stable").tolist()
+
+    def scored(own: int) -> tuple[Estimate, Estimate]:
+        first = order[0]
+        known = ~(unfinished[own] | unfinished[first])
+        gained, lost = (int((won[a] & ~won[b] & known).sum()) for a, b in ((own, first), (first, own)))
+        chance = intervals.share(int(won[own].sum()), trials, int(unfinished[own].sum()))
+        return chance, intervals.difference(gained, lost, trials, trials - int(known.sum()))
+
+    return {places[own]: scored(own) for own in order}

@@ -1,0 +1,142 @@
+"""Every way to play one turn as far as its first roll, from one known state."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.model import order
+from probcalc.model.freedom import TARGETING, Decision, allowed, is_a_choice, scripted
+from probcalc.model.initiative import Start, starts
+from probcalc.model.order import Candidates
+from probcalc.model.setup import FightSetup, Slot
+from probcalc.model.steps import (
+    ALLY,
+    Apply,
+    Certain,
+    Chance,
+    Choose,
+    Decide,
+    Forced,
+    Participants,
+    Snapshot,
+    Status,
+    Step,
+)
+
+
+class Script(NamedTuple):
+    step: Step
+    open: tuple[Decision, ...]  # those of its decisions that had other options
+
+
+def _likeliest(chance: Chance[int] | Chance[bool]) -> int:
+    counts = chance.outcomes.counts
+    return max(counts, key=lambda outcome: (counts[outcome], outcome))
+
+
+def at_the_turn_of(setup: FightSetup, who: int) -> FightSetup:
+    """The fight from that turn on, once initiative and surprise have each fallen the likeliest way."""
+    scores = [_likeliest(fighter.initiative) for fighter in setup.fighters]
+    fighters = tuple(
+        replace(fighter, initiative=Certain(score), surprise=Certain(bool(_likeliest(fighter.surprise))))
+        for fighter, score in zip(setup.fighters, scores, strict=True)
+    )
+    setup = replace(setup, fighters=fighters)
+    band = next((band for band, score in fighters[who].fixed_slots.items() if score == scores[who]), "")
+    return replace(setup, first_position=only_start(setup).slots.index(Slot(who, band)))
+
+
+def only_start(setup: FightSetup) -> Start:
+    [start] = starts(setup).counts
+    return start
+
+
+class Scripts:
+    """Those in which `hero` makes these kinds of decision. If it is an enemy's turn, that one goes for the hero.
+
+    The first is the one that the lists give.
+    """
+
+    def __init__(self, setup: FightSetup, hero: int, kinds: frozenset[str]) -> None:
+        self.setup, self.start, self.hero, self.kinds = (
+            replace(setup, counts_heads=True),
+            only_start(setup),
+            hero,
+            kinds,
+        )
+        self.actor, band = self.start.slots[setup.first_position]
+        self.first, self.present = setup.fighters[self.actor].turns[band], setup.arrived(1)
+
+    def __iter__(self) -> Iterator[Script]:
+        for made in self._from(self.first, order.alone(self.actor), self.start.statuses, ()):
+            options = tuple(decision.option for decision, _ in made)
+            yield Script(scripted(self.first, options), tuple(decision for decision, is_open in made if is_open))
+
+    def _view(self, participants: Participants, statuses: tuple[Status, ...]) -> Snapshot[Status]:
+        fighters = self.setup.fighters
+        return Snapshot(
+            [None if who is None else statuses[who] for who in participants],
+            [0 if who is None else fighters[who].wound_band(fighters[who].wounds) for who in participants],
+            self.setup.round_read(1),
+            order.heads(self.setup, self.actor, self.present),
+        )
+
+    def _from(
+        self,
+        step: Step,
+        participants: Participants,
+        statuses: tuple[Status, ...],
+        made: tuple[tuple[Decision, bool], ...],
+    ) -> Iterator[tuple[tuple[Decision, bool], ...]]:
+        for _ in range(limits.TURN_STEPS):
+            view = self._view(participants, statuses)
+            if isinstance(step, Forced):
+                step = step.follow(view)
+            elif isinstance(step, Decide):
+                who, options = participants[step.role], [self.setup.policy(step, view)]
+                assert who is not None
+                is_own = who == self.hero and step.kind in self.kinds
+                options = list(dict.fromkeys([*options, *(step.options(view) if is_own else ())]))
+                for option in options:
+                    decided = Decision(who, step, option), len(options) > 1 or (is_own and who != self.actor)
+                    yield from self._from(step.take(view, option), participants, statuses, (*made, decided))
+                return
+            elif isinstance(step, Choose):
+                chosen = self._chosen(
+                    step, order.candidates(self.setup, step, participants, self.present), participants
+                )
+                for who in chosen:
+                    decided = Decision(self.actor, step, who), len(chosen) > 1
+                    onward = step.if_nobody if who is None else step.then
+                    cast = order.with_role(participants, step.role, who)
+                    yield from self._from(onward, cast, statuses, (*made, *[decided] * is_a_choice(step)))
+                return
+            elif isinstance(step, Apply) and (after := self._applied(step, participants, statuses)):
+                step, statuses = step.then, after
+            else:
+                yield made
+                return
+        raise limits.endless_turn()
+
+    def _chosen(self, step: Choose, found: Candidates, participants: Participants) -> list[int | None]:
+        usual = found.chosen
+        if len(found.scores) > 1:
+            usual = [usual[found.least(lambda who: self.setup.fighters[who].wounds)]]
+        if not is_a_choice(step):
+            return usual
+        others = allowed(self.setup, step, participants, self.present)
+        if self.actor != self.hero:
+            return [self.hero] if step.role != ALLY and self.hero in others else usual[:1]
+        return list(dict.fromkeys([*usual, *others])) if TARGETING in self.kinds else usual
+
+    @staticmethod
+    def _applied(step: Apply, participants: Participants, statuses: tuple[Status, ...]) -> tuple[Status, ...] | None:
+        """None if anyone is wounded, healed or felled, which is as far as a script goes."""
+        after = list(statuses)
+        for change in step.changes:
+            if (who := participants[change.role]) is not None:
+                after[who] = change.update(after[who]) if change.update else after[who]
+                if change.wounds or after[who].collapsed:
+                    return None
+        return tuple(after)

@@ -1,0 +1,173 @@
+"""The best chance of winning from every state, bounded from both sides, and a plan that reaches it.
+
+Above: the optimum is the least vector that no option can improve on. So any vector is an upper bound once it has been
+checked, with rounding against it, that no option improves on it.
+
+Below: iterating the plan's own equations from zero, with rounding against it, never passes the plan's chance.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from probcalc import limits
+from probcalc.call import Call
+from probcalc.probability.arrays import Floats, Ints
+from probcalc.solve.best.stages import WON_CELL, Phase, Stage, Stages
+
+_SLACK = 1e-12  # the share by which a value is raised past what it needs, so that raising comes to an end
+_TIE = 2e-10  # Options within this share of the best are as good as it.
+_OVERHEAD = 30_000  # the multiplications that one small product takes as long as
+
+
+def _largest(matrix: csr_array, values: Floats) -> Floats:
+    """For each row of the matrix, the largest of the values that it reads."""
+    found = np.zeros((matrix.shape[0], values.shape[1]))
+    if len(filled := np.flatnonzero(np.diff(matrix.indptr))):
+        found[filled] = np.maximum.reduceat(values.take(matrix.indices, axis=0), matrix.indptr[filled])
+    return found
+
+
+class _Level:
+    """Some columns of one stage. While they are worked on, all other cells keep their values."""
+
+    def __init__(self, stage: Stage, columns: Ints, cells: Floats, count: Callable[[int], None]) -> None:
+        self.stage, self.columns, self.count = stage, columns, count
+        self.values = np.ascontiguousarray(stage.of(cells)[:, columns])
+        self._cells, self._exits = cells, cells.take(stage.exit_cells(columns), mode="clip")
+        self._leaving = [phase.leave @ self._exits for phase in stage.phases]
+        self._forked = [phase.forked[:, columns] for phase in stage.phases]
+        self._most_leaving: dict[int, Floats] = {}
+        count(sum(phase.leave.nnz for phase in stage.phases) * len(columns))
+
+    def options(self) -> Iterator[tuple[int, Phase, Floats]]:
+        """Each phase with the values of its options, from the values of the rows as they then are."""
+        for number, phase in enumerate(self.stage.phases):
+            found: Floats = phase.stay @ self.values
+            found += self._leaving[number]
+            if len(phase.forks):
+                found[phase.forks] = np.take_along_axis(self.values, self._forked[number], axis=0)
+            self.count((phase.stay.nnz + 4 * len(found)) * len(self.columns) + _OVERHEAD)
+            yield number, phase, found
+
+    def ceiling(self, number: int) -> Floats | float:
+        """No option is worth more than its best outcome. That holds with no rounding, as it must in a stalemate."""
+        if not self.stage.may_stall:
+            return 1.0
+        phase = self.stage.phases[number]
+        if number not in self._most_leaving:
+            self._most_leaving[number] = _largest(phase.leave, self._exits)
+            self._most_leaving[number][phase.forks] = 1.0
+        self.count(5 * phase.stay.nnz * len(self.columns))
+        found: Floats = np.maximum(self._most_leaving[number], _largest(phase.stay, self.values))
+        return found
+
+    def settle(self, pick: Callable[[Phase, Floats], Floats]) -> None:
+        """Raise each row to the value that is picked from its options, until little changes."""
+        while True:
+            before = self.values * (1 + _SLACK)
+            for _, phase, options in self.options():
+                np.maximum(self.values[phase.rows], pick(phase, options), out=self.values[phase.rows])
+            if (self.values <= before).all():
+                return
+
+    def store(self, slack: float) -> bool:
+        """Returns whether any value rose by more than this share."""
+        own = self.stage.of(self._cells)
+        rose = bool((self.values > own[:, self.columns] * (1 + slack)).any())
+        own[:, self.columns] = self.values
+        return rose
+
+
+def _best(phase: Phase, options: Floats) -> Floats:
+    return options if len(options) == len(phase.starts) else np.maximum.reduceat(options, phase.starts)
+
+
+def _first(phase: Phase, wanted: Ints) -> Ints:
+    """By row and column: the place of its first option that is wanted, or a large number if none is."""
+    places = np.arange(len(wanted), dtype=np.int32) - phase.starts[phase.owners - phase.rows.start].astype(np.int32)
+    found: Ints = np.minimum.reduceat(np.where(wanted, places[:, None], np.int32(1 << 30)), phase.starts)
+    return found
+
+
+class Values:
+    """`lower`, `upper` and `plan` are by cell. The plan holds a place among the position's options."""
+
+    def __init__(self, stages: Stages, heals: bool, call: Call) -> None:
+        self.stages, self.heals, self.call, self.work = stages, heals, call, 0
+        # A sum of n products is off by less than this share, even with each chance rounded and its parts added.
+        self.rounding = (max(stage.most_terms for stage in stages) + 4) * 2.0**-51
+        self.lower, self.upper, self.plan = np.zeros(stages.cells), np.zeros(stages.cells), np.zeros(stages.cells, int)
+        self.lower[WON_CELL] = self.upper[WON_CELL] = 1
+        # By stage, option and column: how much less the option is worth than the best.
+        self.regrets = {stage: np.zeros((stage.first_options[-1], stage.width), np.float32) for stage in stages}
+        for stage in stages:
+            if heals:
+                self._sweep(stage, self.upper, lambda level: level.settle(_best), _SLACK)
+            self._sweep(stage, self.upper, self._bound_above, 0)
+            self._sweep(stage, self.lower, self._follow_plan, _SLACK)
+            while (stage.of(self.lower) == 0)[stage.of(self.upper) > 0].any():
+                if not self._sweep(stage, self.lower, self._end_stalling, _SLACK):
+                    break
+
+    def _count(self, work: int) -> None:
+        self.work += work
+        limits.enforce(self.work, limits.BEST_WORK, "steps in finding best play", "make the fight shorter")
+
+    def _sweep(self, stage: Stage, cells: Floats, work: Callable[[_Level], None], slack: float) -> bool:
+        """With healing a level can lead to a later one, so it goes round until none rises. Returns whether any did."""
+        sweeps = 0
+        while True:
+            rose = False
+            for columns in stage.levels():
+                self.call.report("Weighing the options", stage.first_cell / self.stages.cells)
+                level = _Level(stage, columns, cells, self._count)
+                work(level)
+                rose = level.store(slack) or rose
+            sweeps += rose
+            if not rose or not self.heals:
+                return sweeps > 0
+
+    def _bound_above(self, level: _Level) -> None:
+        if not self.heals:
+            level.settle(_best)
+        values, improved = level.values, True
+        while improved:
+            improved = False
+            for number, phase, options in level.options():
+                ceiling = level.ceiling(number)
+                better = np.minimum(options * (1 + self.rounding * phase.rounded), ceiling) > values[phase.owners]
+                if better.any():
+                    improved = True
+                    raised = np.minimum(options * (1 + (2 * self.rounding + _SLACK) * phase.rounded), ceiling)
+                    np.maximum(values[phase.rows], _best(phase, raised * better), out=values[phase.rows])
+        stage = level.stage
+        for _, phase, options in level.options():
+            best = _best(phase, options)[phase.owners - phase.rows.start]
+            self.regrets[stage][phase.options, level.columns] = best - options
+            stage.of(self.plan)[phase.rows, level.columns] = _first(phase, options >= best * (1 - _TIE))
+
+    def _follow_plan(self, level: _Level) -> None:
+        plan, width = level.stage.of(self.plan)[:, level.columns], len(level.columns)
+        picked = {
+            phase.rows.start: (plan[phase.rows] + phase.starts[:, None]) * width + np.arange(width)
+            for phase in level.stage.phases
+        }
+        level.settle(lambda phase, options: options.take(picked[phase.rows.start]) * (1 - self.rounding))
+
+    def _end_stalling(self, level: _Level) -> None:
+        """The lists may tie with the best and yet never win. There, take an option as good that gets somewhere."""
+        stage, columns, switched = level.stage, level.columns, True
+        plan, upper = stage.of(self.plan), stage.of(self.upper)[:, columns]
+        while switched:
+            self._follow_plan(level)
+            switched = False
+            for _, phase, options in level.options():
+                ties = self.regrets[stage][phase.options, columns] <= _TIE * upper[phase.owners]
+                first = _first(phase, ties & (options > 0))
+                switches = (level.values[phase.rows] == 0) & (first < len(options))
+                if switches.any():
+                    plan[phase.rows, columns] = np.where(switches, first, plan[phase.rows, columns])
+                    switched = True
+                    break
