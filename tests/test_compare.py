@@ -33,6 +33,13 @@ def test_luck_follows_a_combatant_when_another_is_added():
     assert found.rows[1].differences["heroes"].value == 0 != found.rows[1].differences["rounds.mean"].value
 
 
+def test_luck_follows_a_combatant_to_another_place_in_the_list():
+    idle = {"combatants": {"idler": {"health": 1, "conditions": ["stunned"]}}, "system": "wild-d6"}
+    asked = {"file": idle, "set": {"rules.target": "duellist"}, "estimate": True, "precision": 0.03}
+    first, second = (fight(heroes, "brute", **asked) for heroes in ("duellist, idler", "idler, duellist"))
+    assert first.heroes == second.heroes and first.rounds == second.rounds
+
+
 def test_rows_are_the_same_in_other_processes():
     asked = {"vary": {"gor": "0..2"}, "baseline": True, "precision": 0.03}
     found = sweep("fight", FIGHTS / "warband.toml", **asked)

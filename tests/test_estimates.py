@@ -212,6 +212,21 @@ def test_a_larger_attack_does_not_use_up_a_smaller_ones_limit(monkeypatch):
     assert asked(2, call) == before
 
 
+def test_attacks_that_each_just_fit_the_limit_also_fit_together(monkeypatch):
+    asked = [{"combatants.soldier.skills.weapon_skill": 0, "combatants.soldier.challenge_dice": 5}, {}]
+    counts, enforce = [], limits.enforce
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "enforce", lambda n, *rest: counts.extend([n] * ("ways to spend a roll" in rest)))
+        alone = [attack("soldier", "orc", set=settings) for settings in asked]
+    monkeypatch.setattr(
+        limits,
+        "enforce",
+        lambda n, most, what, *rest: enforce(n, max(counts) if "spend" in what else most, what, *rest),
+    )
+    call = Call()
+    assert [attack("soldier", "orc", set=settings, call=call) for settings in asked] == alone
+
+
 @pytest.mark.parametrize(
     ("asked", "flags"),
     [

@@ -34,6 +34,7 @@ READINGS += [(Source.COUNT, group) for group in GROUPS] + [(Source.ROUND, 0)]
 FIRST_CHOICE = len(READINGS)
 OPERATION_BITS = 7
 ROLL, APPLY, END = range(125, 1 << OPERATION_BITS)  # END is a whole instruction, as well as its operation
+GOES_ON = 1 << len(ROLES)  # a bit beside those of the roles that are changed: the turn does not end there
 _GUIDE_BITS = 10
 _MOST_WOUNDS = 2 * limits.HEALTH
 
@@ -111,6 +112,8 @@ class Program:
 
     def onward(self, rows: Ints, statuses: Ints) -> Ints:
         """What follows these choices, given the status of each one chosen. An `Aspect` of that is read at once."""
+        if rows.min() == rows.max() and not self._aspect_of[rows[0]] and statuses.min():
+            return np.full(len(rows), self._onward(rows[:1], np.ones(1, np.int32), len(self._chooses), 2)[0])
         answers = np.minimum(statuses, 1)
         if len(self._aspects.values) > 1:
             aspects = self._aspect_of.take(rows, mode="clip")
@@ -131,6 +134,8 @@ class Program:
             self.roles_changed[row] |= 1 << change.role
         if isinstance(apply.then, End):
             self._then[row] = END
+        else:
+            self.roles_changed[row] |= GOES_ON
         return row
 
     def _add_roll(self, roll: Roll) -> int:

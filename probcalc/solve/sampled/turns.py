@@ -16,7 +16,7 @@ from probcalc.model.tables import Source
 from probcalc.probability.arrays import Ints
 from probcalc.solve.sampled import luck
 from probcalc.solve.sampled.fights import Fights
-from probcalc.solve.sampled.program import END, FIRST_CHOICE, OPERATION_BITS, READINGS, ROLL, Choice
+from probcalc.solve.sampled.program import END, FIRST_CHOICE, GOES_ON, OPERATION_BITS, READINGS, ROLL, Choice
 
 _ALL = slice(None)
 _BATCH = 50_000  # turns that are played together; more would overflow the processor's cache
@@ -130,38 +130,38 @@ class Turns:
         """Rolls and changes wait until no turn has anything else to do, so that turns meet again at them."""
         active: Picked = _ALL
         for _ in range(2 * limits.TURN_STEPS):
-            self._prepare(active)
-            instructions = _of(self.instructions, active)
-            operations = _operations(instructions)
-            operation, last = operations.min(), operations.max()
+            operation = last = self._prepare(active)
+            picked = active
+            if operation is None:
+                operations = _operations(_of(self.instructions, active))
+                operation, last = int(operations.min()), int(operations.max())
+                picked = active if operation == last else _within(active, (operations == operation).nonzero()[0])
+                if last == END:
+                    active = _within(active, (operations != END).nonzero()[0])
             if operation == END:
                 return
-            picked = active if operation == last else _within(active, (operations == operation).nonzero()[0])
-            if last == END:
-                active = _within(active, (operations != END).nonzero()[0])
-            rows = (instructions if operation == last else _of(self.instructions, picked)) >> OPERATION_BITS
-            if operation == ROLL:
-                following = self.program.roll(rows, self._draws(picked))
-            else:
-                following = self._apply(rows.astype(np.int64), picked)
-                if (following == END).all():
-                    return  # Changes wait for all rolls, so no other turn is still going.
+            rows = _of(self.instructions, picked) >> OPERATION_BITS
+            rolls = operation == ROLL
+            following = self.program.roll(rows, self._draws(picked)) if rolls else self._apply(rows, picked)
+            if following is None:
+                return  # Changes wait for all rolls, so no other turn is still going.
             self.instructions = _with(self.instructions, picked, following)
         raise limits.endless_turn()
 
-    def _prepare(self, picked: Picked) -> None:
+    def _prepare(self, active: Picked) -> int | None:
         """Take readings and choices, until each of these turns has come to a roll, a change or its end.
 
         Every turn takes a step in each pass, so that those on a long way round do not wait for each other.
+        Returns the operation that they have come to, if they kept in step.
         """
-        instructions = _of(self.instructions, picked)
+        picked, instructions = active, _of(self.instructions, active)
         for _ in range(4 * limits.TURN_STEPS):
             operations = _operations(instructions)
             first, last = int(operations.min()), int(operations.max())
             if last >= ROLL:
                 self.instructions = _with(self.instructions, picked, instructions)
                 if first >= ROLL:
-                    return
+                    return first if first == last and picked is active else None
                 going = (operations < ROLL).nonzero()[0]
                 picked, instructions, operations = (
                     _within(picked, going),
@@ -292,23 +292,26 @@ class Turns:
             found &= found - (skip > dropped)
         return found
 
-    def _apply(self, rows: Ints, picked: Picked) -> Ints:
-        fights, following = self.fights, self.program.then(rows)
-        changed = self.program.roles_changed.take(rows, mode="clip")
-        harms = {}
-        for role in within(int(np.bitwise_or.reduce(changed)) & mask(self.who)):
+    def _apply(self, rows: Ints, picked: Picked) -> Ints | None:
+        """Returns the next instructions, or None if all these turns are over."""
+        rows = rows.astype(np.int64)  # They index many arrays, each of which would convert them.
+        fights, changed = self.fights, self.program.roles_changed.take(rows, mode="clip")
+        harms, in_any = {}, int(np.bitwise_or.reduce(changed))
+        following = self.program.then(rows) if in_any & GOES_ON else None
+        for role in within(in_any & mask(self.who)):
             # Most changes are to the actor and its target. Those to anyone else are worth picking out.
-            part = _ALL if len(self.who) <= 2 else (changed & 1 << role).nonzero()[0]
+            part = _ALL if len(self.who) <= 2 else (changed & 1 << role).astype(bool).nonzero()[0]
             part = _ALL if isinstance(part, slice) or len(part) == len(rows) else part
             harms[role] = self._change(
                 role, _of(rows, part), picked if isinstance(part, slice) else _within(picked, part)
             )
             harms[role] = harms[role].spread(part, len(rows))
-        if len(going := _within(picked, (following != END).nonzero()[0])):
+        if following is not None:
+            going = _within(picked, (following != END).nonzero()[0])
             for role, cells in self.cells.items():
                 self.statuses[role][going] = fights.statuses.take(_of(cells, going), mode="clip")
-        if ACTOR in harms:
-            following[harms[ACTOR].fell] = END
+            if ACTOR in harms:
+                following[harms[ACTOR].fell] = END
         if fights.setup.first_blood or any(len(harm.fell) for harm in harms.values()):
             # Only a fall or first blood can decide a fight.
             bled = sum(harm.bled for harm in harms.values())
@@ -319,7 +322,8 @@ class Turns:
             results = common.result(fights.setup, fights.standing.take(which), bled)
             decided = np.flatnonzero(results != 0)
             fights.end(which[decided], results[decided])
-            following[turns[decided]] = END
+            if following is not None:
+                following[turns[decided]] = END
         return following
 
     def _change(self, role: int, rows: Ints, picked: Picked) -> _Harm:
