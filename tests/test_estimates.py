@@ -213,7 +213,7 @@ def test_a_larger_attack_does_not_use_up_a_smaller_ones_limit(monkeypatch):
 
 
 def test_attacks_that_each_just_fit_the_limit_also_fit_together(monkeypatch):
-    asked = [{"combatants.soldier.skills.weapon_skill": 0, "combatants.soldier.challenge_dice": 5}, {}]
+    asked = [{"combatants.soldier.challenge_dice": 3}, {"combatants.soldier.fortune_dice": 6}]
     counts, enforce = [], limits.enforce
     with monkeypatch.context() as patch:
         patch.setattr(limits, "enforce", lambda n, *rest: counts.extend([n] * ("ways to spend a roll" in rest)))
