@@ -16,7 +16,7 @@ def _choices(process: Process, state: int) -> list[list[tuple[int, Fraction]]]:
     distinct: list[Row] = []
     for row in process.options[state].values():
         distinct += [row] * (row not in distinct)
-    ends = {ending: number for number, ending in enumerate(ENDS, len(process.states))}
+    ends: dict[object, int] = {ending: number for number, ending in enumerate(ENDS, len(process.states))}
     return [
         sorted(
             (target, Fraction(weight, total))

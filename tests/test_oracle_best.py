@@ -1,0 +1,123 @@
+"""Best play on random fights, against the plain way, and against what must hold of any optimum."""
+
+from collections import Counter
+from math import sqrt
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import probcalc
+from tests.helpers import holds
+from tests.oracles import wfrp3_definitions, wild_d6_definitions
+from tests.oracles.comparing import DUEL, GROUPS, UNTIL, examples
+from tests.oracles.decisions import Process, TooLarge
+from tests.wild_d6_fights import ZAP, definitions
+
+KINDS = {"wfrp3": ("action", "target", "stance", "fortune", "defence"), "wild-d6": ("action", "target")}
+SIZES = DUEL + GROUPS[:2]
+
+
+@st.composite
+def fights(draw):
+    """A file, and what its heroes decide."""
+    if draw(st.booleans()):
+        file = draw(wild_d6_definitions.whole_turn_files(sizes=SIZES))
+    else:
+        file = draw(wfrp3_definitions.whole_turn_files(SIZES))
+        sheet = file["combatants"][file["fight"]["heroes"][0]]
+        if draw(st.booleans()):
+            sheet |= {"stance": "N", "start_stance": "N", "stance_track": draw(st.sampled_from(["C1..R1", "N..R1"]))}
+    known = KINDS[file.get("system", "wfrp3")]
+    return file, draw(st.just(known) | st.sets(st.sampled_from(known), min_size=1).map(sorted))
+
+
+def optimum(file, kinds, until):
+    try:
+        return Process(file, kinds, until, most=3000).iterated()
+    except TooLarge:
+        assume(False)
+
+
+def near(number, truth):
+    return abs(float(number) - truth) <= (getattr(number, "error", 0) or 0) + 1e-9
+
+
+@examples(1)
+@given(fights(), UNTIL)
+def test_bounded(fight, until):
+    file, kinds = fight
+    truth = optimum(file, kinds, until)
+    found = probcalc.fight(file, play="best", decide=kinds, until=until)
+    assert near(found.best, truth) and found.best.error < 1e-7
+    assert near(found.heroes, truth)
+    assert found.listed == probcalc.fight(file, until=until).heroes
+    assert float(found.listed) <= truth + 1e-5
+    pasted = probcalc.fight(file, set=found.plan.settings, until=until).heroes
+    assert pasted == found.plan.rules_win and float(found.listed) <= float(pasted) <= truth + 1e-5
+
+
+@examples(0.5)
+@given(fights(), UNTIL)
+def test_exact(fight, until):
+    file, kinds = fight
+    truth = optimum(file, kinds, until)
+    found = probcalc.fight(file, play="best", decide=kinds, until=until, exact=True)
+    assert near(found.best, truth) and found.heroes == found.best >= found.listed
+    for kind in kinds[:2] if len(kinds) > 1 else ():
+        assert (
+            found.listed <= probcalc.fight(file, play="best", decide=kind, until=until, exact=True).best <= found.best
+        )
+
+
+@examples(0.4)
+@given(fights())
+def test_the_plans_figures_are_the_same_by_each_solver(fight):
+    file, kinds = fight
+    optimum(file, kinds, None)
+    exact, bounded = (probcalc.fight(file, play="best", decide=kinds, **m) for m in ({}, {"tolerance": 1e-6}))
+    assume(exact.method == "exact")
+    for name in ("heroes", "foes", "draw", "any_hero_falls"):
+        assert holds(getattr(bounded, name), getattr(exact, name))
+    assert all(holds(a.wounds.mean, b.wounds.mean) for a, b in zip(bounded.combatants, exact.combatants, strict=True))
+    trials = 150
+    seen = Counter(row["winner"] for row in probcalc.simulate(fight=file, play="best", decide=kinds, n=trials, seed=1))
+    for name in ("heroes", "foes", "draw", "endless"):
+        p = float(getattr(exact, name))
+        assert abs(seen[name] - trials * p) <= 5 * sqrt(trials * p * (1 - p)) + 3 * (0 < p < 1)
+
+
+@examples(0.4)
+@given(fights())
+def test_the_first_advice_is_the_optimum(fight):
+    file, kinds = fight
+    file["fight"] |= {"initiative": "heroes"}
+    file["fight"].pop("surprised", None)
+    try:
+        truth = optimum(file, kinds, None)
+        advice = probcalc.advise(file, decide=kinds)
+    except probcalc.InputError as refusal:
+        assume(not any(words in refusal.problem for words in ("nothing to choose", "arrives only", '"hold"')))
+        raise
+    chances = [float(choice.heroes) for choice in advice.choices]
+    assert sum(choice.listed for choice in advice.choices) == 1
+    assert near(advice.choices[0].heroes, truth) and chances == pytest.approx(sorted(chances, reverse=True), abs=1e-8)
+
+
+STRONG = {"body": 2, "health": 2}
+
+
+@pytest.mark.parametrize(
+    ("file", "kinds"),
+    [
+        (definitions([{"health": 2}], [STRONG]), ["action"]),
+        (definitions([{"actions": ["pass"], "health": 2}], [{"actions": ["pass"], "health": 2}]), ["action"]),
+        (definitions([{"health": 2}], [{}, STRONG], initiative="foes"), ["target"]),
+        (definitions([{"health": 2, "actions": ["heal:1"]}], [{}]), ["action"]),
+        (definitions([{"actions": ["zap"]}], [STRONG], {"zap": ZAP | {"uses": 1}}), ["action"]),
+    ],
+)
+def test_no_policy_does_better_and_one_does_as_well(file, kinds):
+    chances = list(Process(file, kinds).every_policy())
+    assert len(set(chances)) > 1
+    assert near(probcalc.fight(file, play="best", decide=kinds, exact=True).best, max(chances))
