@@ -110,11 +110,11 @@ STRONG = {"body": 2, "health": 2}
 @pytest.mark.parametrize(
     ("file", "kinds"),
     [
-        (definitions([{"health": 2}], [STRONG]), ["action"]),
+        (definitions([{}], [STRONG]), ["action"]),
         (definitions([{"actions": ["pass"], "health": 2}], [{"actions": ["pass"], "health": 2}]), ["action"]),
         (definitions([{"health": 2}], [{}, STRONG], initiative="foes"), ["target"]),
         (definitions([{"health": 2, "actions": ["heal:1"]}], [{}]), ["action"]),
-        (definitions([{"actions": ["zap"]}], [STRONG], {"zap": ZAP | {"uses": 1}}), ["action"]),
+        (definitions([{"actions": ["zap"]}], [{"body": 2}], {"zap": ZAP | {"uses": 1}}, initiative="foes"), ["action"]),
     ],
 )
 def test_no_policy_does_better_and_one_does_as_well(file, kinds):

@@ -164,7 +164,7 @@ class Graph:
             collapsed = mask(who for who, update in updates if collapses[update])
             added = tuple([(who, wounds) for who, wounds in added if not collapsed >> who & 1])
             self.heals = self.heals or any(wounds < 0 for _, wounds in added)
-            for felled in _subsets([who for who, wounds in added if wounds > 0]):
+            for felled in self._who_may_fall(added):
                 out = felled | collapsed
                 later = space.after(moment, out, bled, onward(turn, node))
                 order = space.moments.values[later].order
@@ -177,6 +177,8 @@ class Graph:
                     )
         return pattern
 
-
-def _subsets(fighters: list[int]) -> Iterator[int]:
-    return map(sum, product(*((0, 1 << who) for who in fighters)))
+    def _who_may_fall(self, added: Iterable[tuple[int, int]]) -> Iterator[int]:
+        """Each set of fighters whom these wounds could fell."""
+        limit = [fighter.limit for fighter in self.setup.fighters]
+        ways = ((0, 1 << who)[wounds >= limit[who] :] for who, wounds in added if wounds > 0)
+        return map(sum, product(*ways))

@@ -13,6 +13,7 @@ from probcalc.model.setup import FightSetup
 from probcalc.model.states import TURN_OVER, Moment, Move, StateSpace, Turn
 from probcalc.model.steps import END, Apply, End, Participants, Roll, Step
 from probcalc.model.tables import DOWN, LAST_OUT, Tables
+from probcalc.probability.collector import uncollected
 from probcalc.probability.numbers import Bounded
 from probcalc.probability.weights import Weights
 from probcalc.solve.best.graph import Graph
@@ -26,6 +27,7 @@ from probcalc.solve.faces import Player
 class PlannedSpace(StateSpace):
     """Making one finds the plan, or raises `LimitError`. `first_turns` are other ways for the fight to open."""
 
+    @uncollected()
     def __init__(self, setup: FightSetup, kinds: frozenset[str], call: Call, first_turns: Iterable[Step] = ()) -> None:
         setup = replace(setup, policy=Freedom(setup.policy, kinds))
         super().__init__(setup, Tables.of(setup.policy, call))
@@ -70,7 +72,7 @@ class PlannedSpace(StateSpace):
             )
             for values in (self.values.lower, self.values.upper)
         )
-        return Bounded.between(math.nextafter(low, 0), math.nextafter(high, 1))
+        return Bounded.between(math.nextafter(low, 0), min(math.nextafter(high, 1), 1.0))
 
     def _planned(self, number: int, stage: Stage, column: int) -> Sequence[Turn]:
         return turns_of(self.graph.options[number][self.values.plan[self.cell(number, column)]], stage, column)

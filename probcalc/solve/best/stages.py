@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -29,17 +29,35 @@ _CHUNK = 1 << 20  # values held at once for some columns
 
 
 class Phase(NamedTuple):
-    """Some rows that come at the same point in a round. Each has one option or more, which lie together."""
+    """Some rows that come at the same point in a round, from the one with the most options to the fewest.
+
+    Its options lie in layers: every row's first, then the second of those that have one, and so on.
+    """
 
     rows: slice
-    options: slice
-    starts: Ints  # by row: its first option
-    owners: Ints  # by option: its row
+    layers: list[slice]
+    options: Ints  # by option: its number in the stage
+    owners: Ints  # by option: its row, from the phase's first
     stay: csr_array  # by option and row: the chance of going there with the same wounds
     leave: csr_array  # by option and `Stage.exits`
     rounded: Floats  # by option, as a column: 0 if its value is just another's, and otherwise 1
     forks: Ints  # options
     forked: Ints  # by fork and column: a row
+
+    def best(self, options: Floats) -> Floats:
+        """By row, the largest value among its options. The options' values are spoilt."""
+        found = options[self.layers[0]]
+        for layer in self.layers[1:]:
+            part = found[: layer.stop - layer.start]
+            np.maximum(part, options[layer], out=part)
+        return found
+
+    def first(self, wanted: Ints) -> Ints:
+        """By row, the place of its first option that is wanted, or -1."""
+        found = np.full(wanted[self.layers[0]].shape, -1, np.int16)
+        for place, layer in reversed(list(enumerate(self.layers))):
+            np.copyto(found[: layer.stop - layer.start], place, where=wanted[layer])
+        return found
 
 
 class Stage:
@@ -98,33 +116,43 @@ class Stage:
         terms = np.bincount(option, minlength=count)
         rounded = (terms > 1) | (np.bincount(option, chance, count) % 1 != 0)
         self.most_terms = int(terms.max())
-        # Whether some option, with more than one outcome, might go on for ever with no progress.
-        self.may_stall = self.graph.heals or bool((rounded & (np.diff(leave.indptr) == 0)).any())
 
         forks = self.graph.forks[self.standing]
-        fork_options = np.array([self.first_options[stages.rows[at]] + place for at, place, _ in forks], np.int64)
-        forked = np.zeros((len(forks), self.width), np.int32)
+        fork_of, forked = np.full(count, -1), np.zeros((len(forks), self.width), np.int32)
         for number, (position, place, onward) in enumerate(forks):
+            fork_of[self.first_options[stages.rows[position]] + place] = number
             forked[number] = stages.rows[onward].take(self.forked(self.graph.options[position][place].fork))
+        # With healing, any state might lead back to itself.
+        self.may_stall = self.graph.heals or self._loops(stay, np.diff(leave.indptr) == 0, fork_of, forked)
         end = 0
         for _, alike in groupby(phases):
             rows = slice(end, end := end + len(list(alike)))
-            own = slice(self.first_options[rows.start], self.first_options[rows.stop])
             counts = np.diff(self.first_options[rows.start : rows.stop + 1])
-            own_forks = (fork_options >= own.start) & (fork_options < own.stop)
+            places, owners = np.nonzero(np.arange(counts[0])[:, None] < counts)
+            own, ends = self.first_options[rows].take(owners) + places, np.cumsum([0, *np.bincount(places)]).tolist()
+            own_forks = np.flatnonzero(fork_of[own] >= 0)
             self.phases.append(
                 Phase(
                     rows=rows,
+                    layers=list(starmap(slice, pairwise(ends))),
                     options=own,
-                    starts=self.first_options[rows] - own.start,
-                    owners=np.repeat(np.arange(rows.start, rows.stop), counts),
+                    owners=owners,
                     stay=stay[own],
                     leave=leave[own],
                     rounded=rounded[own, None].astype(float),
-                    forks=fork_options[own_forks] - own.start,
-                    forked=forked[own_forks],
+                    forks=own_forks,
+                    forked=forked[fork_of[own[own_forks]]],
                 )
             )
+
+    def _loops(self, stay: csr_array, harmless: Ints, fork_of: Ints, forked: Ints) -> bool:
+        """Whether the heroes might be able to keep to some of these rows for ever, with nobody wounded."""
+        kept, before = np.ones(len(self.positions), bool), 0
+        while (count := np.count_nonzero(kept)) not in (0, before):
+            keeps = harmless & (stay @ ~kept == 0)
+            keeps[fork_of >= 0] = kept[forked].any(axis=1)[fork_of[fork_of >= 0]]
+            kept, before = kept & np.logical_or.reduceat(keeps, self.first_options[:-1]), count
+        return bool(count)
 
     def _entries(self, stages: "Stages", shifts: Numbering[Shift]) -> tuple[Ints, Ints, Ints, Floats]:
         """For each outcome of each option: that option, the position reached, the shift and the chance."""
@@ -168,7 +196,7 @@ class Stages:
             return order.turns_left, turn is None
 
         grouped = defaultdict(list)
-        for position in sorted(range(len(graph.options)), key=phase):
+        for position in sorted(range(len(graph.options)), key=lambda own: (phase(own), -len(graph.options[own]))):
             grouped[graph.standing[position]].append(position)
         self.won = len(graph.options)  # in place of a position
         self.rows, self.first_cells = np.zeros(self.won + 1, np.int64), np.full(self.won + 1, WON_CELL)  # by position

@@ -3,7 +3,7 @@
 Above: the optimum is the least vector that no option can improve on. So any vector is an upper bound once it has been
 checked, with rounding against it, that no option improves on it.
 
-Below: iterating the plan's own equations from zero, with rounding against it, never passes the plan's chance.
+Below: value iteration from zero, with rounding against it, never passes the optimum.
 """
 
 from collections.abc import Callable, Iterator
@@ -63,12 +63,14 @@ class _Level:
         found: Floats = np.maximum(self._most_leaving[number], _largest(phase.stay, self.values))
         return found
 
-    def settle(self, pick: Callable[[Phase, Floats], Floats]) -> None:
-        """Raise each row to the value that is picked from its options, until little changes."""
+    def settle(self, pick: Callable[[Phase, Floats], Floats], factor: float) -> None:
+        """Raise each row to a multiple of the value that is picked from its options, until little changes."""
         while True:
-            before = self.values * (1 + _SLACK)
+            before = self.values * (1 + _SLACK / 4)
             for _, phase, options in self.options():
-                np.maximum(self.values[phase.rows], pick(phase, options), out=self.values[phase.rows])
+                picked = pick(phase, options)
+                picked *= factor
+                np.maximum(self.values[phase.rows], picked, out=self.values[phase.rows])
             if (self.values <= before).all():
                 return
 
@@ -80,17 +82,6 @@ class _Level:
         return rose
 
 
-def _best(phase: Phase, options: Floats) -> Floats:
-    return options if len(options) == len(phase.starts) else np.maximum.reduceat(options, phase.starts)
-
-
-def _first(phase: Phase, wanted: Ints) -> Ints:
-    """By row and column: the place of its first option that is wanted, or a large number if none is."""
-    places = np.arange(len(wanted), dtype=np.int32) - phase.starts[phase.owners - phase.rows.start].astype(np.int32)
-    found: Ints = np.minimum.reduceat(np.where(wanted, places[:, None], np.int32(1 << 30)), phase.starts)
-    return found
-
-
 class Values:
     """`lower`, `upper` and `plan` are by cell. The plan holds a place among the position's options."""
 
@@ -98,18 +89,20 @@ class Values:
         self.stages, self.heals, self.call, self.work = stages, heals, call, 0
         # A sum of n products is off by less than this share, even with each chance rounded and its parts added.
         self.rounding = (max(stage.most_terms for stage in stages) + 4) * 2.0**-51
-        self.lower, self.upper, self.plan = np.zeros(stages.cells), np.zeros(stages.cells), np.zeros(stages.cells, int)
+        self.lower, self.upper, self.plan = (
+            np.zeros(stages.cells),
+            np.zeros(stages.cells),
+            np.zeros(stages.cells, np.int16),
+        )
         self.lower[WON_CELL] = self.upper[WON_CELL] = 1
         # By stage, option and column: how much less the option is worth than the best.
         self.regrets = {stage: np.zeros((stage.first_options[-1], stage.width), np.float32) for stage in stages}
         for stage in stages:
-            if heals:
-                self._sweep(stage, self.upper, lambda level: level.settle(_best), _SLACK)
+            self._sweep(stage, self.lower, lambda level: level.settle(Phase.best, 1 - self.rounding), _SLACK)
+            stage.of(self.upper)[:] = stage.of(self.lower)
             self._sweep(stage, self.upper, self._bound_above, 0)
-            self._sweep(stage, self.lower, self._follow_plan, _SLACK)
-            while (stage.of(self.lower) == 0)[stage.of(self.upper) > 0].any():
-                if not self._sweep(stage, self.lower, self._end_stalling, _SLACK):
-                    break
+            if stage.may_stall:
+                self._end_stalling(stage)
 
     def _count(self, work: int) -> None:
         self.work += work
@@ -130,44 +123,53 @@ class Values:
                 return sweeps > 0
 
     def _bound_above(self, level: _Level) -> None:
-        if not self.heals:
-            level.settle(_best)
-        values, improved = level.values, True
-        while improved:
-            improved = False
+        stage, raised = level.stage, 2 * self.rounding + _SLACK
+        if not stage.may_stall:  # In a stalemate this would raise the values for ever.
+            level.settle(Phase.best, 1 + raised)
+        while True:
+            checked = []
             for number, phase, options in level.options():
-                ceiling = level.ceiling(number)
+                values, ceiling = level.values[phase.rows], level.ceiling(number)
                 better = np.minimum(options * (1 + self.rounding * phase.rounded), ceiling) > values[phase.owners]
                 if better.any():
-                    improved = True
-                    raised = np.minimum(options * (1 + (2 * self.rounding + _SLACK) * phase.rounded), ceiling)
-                    np.maximum(values[phase.rows], _best(phase, raised * better), out=values[phase.rows])
-        stage = level.stage
-        for _, phase, options in level.options():
-            best = _best(phase, options)[phase.owners - phase.rows.start]
-            self.regrets[stage][phase.options, level.columns] = best - options
-            stage.of(self.plan)[phase.rows, level.columns] = _first(phase, options >= best * (1 - _TIE))
+                    higher = np.minimum(options * (1 + raised * phase.rounded), ceiling) * better
+                    np.maximum(values, phase.best(higher), out=values)
+                else:
+                    checked.append((phase, options))
+            if len(checked) == len(stage.phases):
+                break
+        for phase, options in checked:
+            best = phase.best(options.copy())[phase.owners]
+            self.regrets[stage][np.ix_(phase.options, level.columns)] = best - options
+            stage.of(self.plan)[phase.rows, level.columns] = phase.first(options >= best * (1 - _TIE))
 
-    def _follow_plan(self, level: _Level) -> None:
-        plan, width = level.stage.of(self.plan)[:, level.columns], len(level.columns)
-        picked = {
-            phase.rows.start: (plan[phase.rows] + phase.starts[:, None]) * width + np.arange(width)
-            for phase in level.stage.phases
-        }
-        level.settle(lambda phase, options: options.take(picked[phase.rows.start]) * (1 - self.rounding))
-
-    def _end_stalling(self, level: _Level) -> None:
+    def _end_stalling(self, stage: Stage) -> None:
         """The lists may tie with the best and yet never win. There, take an option as good that gets somewhere."""
-        stage, columns, switched = level.stage, level.columns, True
-        plan, upper = stage.of(self.plan), stage.of(self.upper)[:, columns]
-        while switched:
-            self._follow_plan(level)
-            switched = False
+        plan, hopeful = stage.of(self.plan), stage.of(self.lower) > 0
+        # By cell, 1 if the plan is known to have some way to win from there.
+        wins = (self.lower > 0).astype(float)
+        stage.of(wins)[:] = 0
+
+        def follow(level: _Level) -> None:
+            columns, own = np.arange(len(level.columns)), plan[:, level.columns]
+
+            def planned(phase: Phase, options: Floats) -> Floats:
+                starts = np.array([layer.start for layer in phase.layers])
+                found: Floats = np.sign(options[starts[own[phase.rows]] + phase.owners[phase.layers[0], None], columns])
+                return found
+
+            level.settle(planned, 1)
+
+        def switch(level: _Level) -> None:
+            follow(level)
             for _, phase, options in level.options():
-                ties = self.regrets[stage][phase.options, columns] <= _TIE * upper[phase.owners]
-                first = _first(phase, ties & (options > 0))
-                switches = (level.values[phase.rows] == 0) & (first < len(options))
-                if switches.any():
-                    plan[phase.rows, columns] = np.where(switches, first, plan[phase.rows, columns])
-                    switched = True
-                    break
+                upper = stage.of(self.upper)[phase.rows, level.columns][phase.owners]
+                ties = self.regrets[stage][np.ix_(phase.options, level.columns)] <= _TIE * upper
+                first = phase.first(ties & (options > 0))
+                if (switches := (level.values[phase.rows] == 0) & (first >= 0)).any():
+                    plan[phase.rows, level.columns] = np.where(switches, first, plan[phase.rows, level.columns])
+                    follow(level)
+
+        self._sweep(stage, wins, follow, 0)
+        while (hopeful > stage.of(wins)).any() and self._sweep(stage, wins, switch, 0):
+            pass
