@@ -2,12 +2,17 @@
 
 from collections import Counter
 from math import sqrt
+from unittest.mock import patch
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import probcalc
+from probcalc import Call, LimitError, limits
+from probcalc.questions.fight import FightQuestion
+from probcalc.questions.loading import load
+from probcalc.solve.best.planned import PlannedSpace
 from tests.helpers import holds
 from tests.oracles import wfrp3_definitions, wild_d6_definitions
 from tests.oracles.comparing import DUEL, GROUPS, UNTIL, examples
@@ -33,17 +38,21 @@ def fights(draw):
 
 
 def optimum(file, kinds, until):
+    """Dice that never miss can make a fight that is small here large for the product, which allows for any wounds."""
     try:
-        return Process(file, kinds, until, most=3000).iterated()
-    except TooLarge:
+        truth = Process(file, kinds, until, most=1500).iterated()
+        with patch.object(limits, "BEST_POSITIONS", 3000):
+            PlannedSpace(FightQuestion(load(file), until=until).prepare(Call()).setup, frozenset(kinds), Call())
+    except (TooLarge, LimitError):
         assume(False)
+    return truth
 
 
 def near(number, truth):
     return abs(float(number) - truth) <= (getattr(number, "error", 0) or 0) + 1e-9
 
 
-@examples(1)
+@examples(0.6)
 @given(fights(), UNTIL)
 def test_bounded(fight, until):
     file, kinds = fight

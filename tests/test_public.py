@@ -29,6 +29,9 @@ ASKED = [
     "attack priest orc --action first-aid",
     "fight watchman bandit --set combatants.bandit.flees=self.wounds>5 --estimate --precision 0.1",
     "simulate --sides soldier orc --story",
+    "fight watchman bandit --play best --set rules.fatigue=false --set combatants.watchman.fortune_points=2",
+    "fight watchman bandit --play best --estimate --precision 0.1",
+    "advise soldier bandit --attacked-by bandit --set rules.fatigue=false",
     "new",
     "table list",
     "table lookup wild-d6-attacks dice=1 defense=1",
@@ -36,7 +39,7 @@ ASKED = [
     "table build wild-d6-attacks -o built",
 ]
 # Under these, the keys are the user's own words or numbers.
-OPEN = {"exactly", "at_least", "by_round", "frequencies", "other_targets", "effects"}
+OPEN = {"exactly", "at_least", "by_round", "frequencies", "other_targets", "effects", "settings", "decisions"}
 
 
 def keys(value, path):

@@ -14,6 +14,7 @@ from probcalc.model.setup import HEROES
 from probcalc.model.states import StateSpace
 from probcalc.model.steps import Step
 from probcalc.probability.arrays import Floats
+from probcalc.probability.collector import uncollected
 from probcalc.probability.numbers import Number, likely
 from probcalc.probability.pairing import Trials, difference
 from probcalc.questions.fight_answer import fight_answer
@@ -66,6 +67,7 @@ class BestPlay:
             perfect(self.planned, self.call)
         return self.planned
 
+    @uncollected()
     def answer(self, needs: Needs) -> Fight:
         if self.planned:
             return self._solved(self.planned, needs)

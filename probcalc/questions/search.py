@@ -1,10 +1,8 @@
 """Look for better lists, for a fight that is too large to optimise. Each change is tried on the same luck."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from probcalc.call import Call
 from probcalc.model.freedom import TARGETING
@@ -17,8 +15,9 @@ from probcalc.solve.sampled.luck import stream
 from probcalc.solve.sampled.sample import FEWEST_TRIALS, STRAGGLERS, raced
 from probcalc.systems import sides
 
-_TRIALS, _TURNS = 3000, 100_000  # for each candidate: at most so many fights, and about so many turns
+_TRIALS, _TURNS = 20_000, 200_000  # for each candidate: at most so many fights, and about so many turns
 _SURE = 1.5  # standard errors, by which a change must seem to gain
+_STALLS = 0.05  # With more fights unfinished than this share, they are taken for stalemates, and so not for wins.
 _TARGET_ROUNDS = 4
 _AT_ONCE = 150_000  # fights
 
@@ -26,6 +25,7 @@ _AT_ONCE = 150_000  # fights
 class _Tried(NamedTuple):
     rules: Rules
     won: Ints  # by trial
+    unfinished: Ints
 
 
 class Search:
@@ -50,25 +50,30 @@ class Search:
     def _setup(self, rules: Rules) -> FightSetup:
         return self.sheets.following(rules).prepare(self.call).setup
 
-    def _won(self, setup: FightSetup, variants: Sequence[Variant]) -> list[Ints]:
-        most = max(1, _AT_ONCE // self.trials)
-        batches = (variants[start : start + most] for start in range(0, len(variants), most))
-        return [
-            own for batch in batches for own in raced(setup, batch, self.trials, self.call, self.seed, STRAGGLERS)[0].T
-        ]
+    def _raced(self, setup: FightSetup, candidates: Mapping[Variant, Rules]) -> Iterator[_Tried]:
+        variants, most = list(candidates), max(1, _AT_ONCE // self.trials)
+        for start in range(0, len(variants), most):
+            batch = variants[start : start + most]
+            won, unfinished = raced(setup, batch, self.trials, self.call, self.seed, STRAGGLERS)
+            yield from map(_Tried, (candidates[variant] for variant in batch), won.T, unfinished.T)
 
     def _tried(self, rules: Rules) -> _Tried:
         setup = self._setup(rules)
-        return _Tried(rules, *self._won(setup, [Variant(setup.targeting)]))
+        return next(self._raced(setup, {Variant(setup.targeting): rules}))
 
-    def _take_if_better(self, candidates: Sequence[_Tried]) -> bool:
-        if not candidates:
-            return False
-        best = max(candidates, key=lambda tried: np.count_nonzero(tried.won))
-        gained, lost = np.count_nonzero(best.won & ~self.best.won), np.count_nonzero(self.best.won & ~best.won)
+    def _changes(self, tried: _Tried) -> tuple[int, int]:
+        """The fights that it gains and loses. One that was cut short soon after most had ended counts for neither."""
+        best = self.best
+        unfinished = tried.unfinished | best.unfinished
+        known = ~unfinished | (unfinished.mean() > _STALLS)
+        return int((tried.won & ~best.won & known).sum()), int((best.won & ~tried.won & known).sum())
+
+    def _take_if_better(self, candidates: Iterable[_Tried]) -> bool:
+        scored = [(*self._changes(tried), tried) for tried in candidates]
+        gained, lost, best = max(scored, key=lambda own: own[0] - own[1], default=(0, 0, self.best))
         if better := gained - lost > _SURE * math.sqrt(gained + lost):
             self.best = best
-        return bool(better)
+        return better
 
     def _try_sheet(self, entry: str, kind: str) -> None:
         sheets, rules = self.sheets, self.best.rules
@@ -105,7 +110,7 @@ class Search:
             for rules in changed:
                 distinct.setdefault(variant(rules), rules)
             distinct.pop(variant(self.best.rules), None)
-            return self._take_if_better(list(map(_Tried, distinct.values(), self._won(setup, list(distinct)))))
+            return self._take_if_better(self._raced(setup, distinct))
 
         if together and len(sheets.entries) > 1:
             try_each([sheets.entries])

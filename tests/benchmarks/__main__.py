@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from fractions import Fraction
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +20,9 @@ RELEASE_1 = "7dd7f87"
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
-    "groups", nargs="*", help="pools, start, duels, storm, parties, table, large, turns, earlier, growth (default: all)"
+    "groups",
+    nargs="*",
+    help="pools, start, duels, storm, parties, table, large, turns, best, earlier, growth (default: all)",
 )
 parser.add_argument("--repeat", type=int, default=5)
 parser.add_argument(
@@ -195,6 +198,31 @@ def turns():
     report("`warband-whole-turns`, to ±0.25 point", "`warband`", *side_by_side(runs, options.repeat), precise)
 
 
+def best():
+    """Whole commands with best play."""
+
+    def played(name, *flags):
+        return probcalc("fight", FIGHTS / f"{name}.toml", "--play", "best", "--json", *flags)
+
+    def holds(own, peer):
+        found = json.loads(own)["best"]
+        return found["exact"] == peer or abs(Fraction(found["value"]) - Fraction(peer)) <= found.get("error", -1)
+
+    for name in ("choice-duel", "choice-wild"):
+        with tempfile.TemporaryDirectory() as folder:
+            played(name, "--export", process := f"{folder}/process.drn")()
+            storm = partial(call, "storm_peer", "solving", process, "Pmax", limit=3 * options.limit)
+            bounded, exact, peer = side_by_side([played(name), played(name, "--exact"), storm], options.repeat)
+        report(f"`{name}`", "Storm, solving alone", bounded, peer, holds)
+        report(f"`{name} --exact`", "Storm, solving alone", exact, peer, holds)
+    found = side_by_side([played("choice-full-duel"), python("-c", "import sympy")], options.repeat)
+    report("`choice-full-duel`", "importing sympy", *found, lambda own, _: json.loads(own)["best"]["error"] < 1e-5)
+    ordinary = probcalc("fight", FIGHTS / "four-against-four.toml", "--json")
+    own, peer = side_by_side([played("four-against-four"), ordinary], options.repeat)
+    work = f"`four-against-four`, best found: {json.loads(own.answer)['heroes']['value']:.1%}"
+    report(work, "its ordinary answer", own, peer, lambda own, peer: _interval(own)[0] > _interval(peer)[1])
+
+
 _PLAYED = """
 import json, sys, time, probcalc
 began = time.perf_counter()
@@ -255,7 +283,7 @@ def growth():
 
 
 GROUPS = {
-    group.__name__: group for group in (pools, start, duels, storm, parties, table, large, turns, earlier, growth)
+    group.__name__: group for group in (pools, start, duels, storm, parties, table, large, turns, best, earlier, growth)
 }
 if unknown := set(options.groups) - GROUPS.keys():
     parser.error(f"no such group: {', '.join(unknown)}")

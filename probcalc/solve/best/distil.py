@@ -39,7 +39,7 @@ def distilled(
     seen: dict[tuple[str, str], list[_Seen]] = defaultdict(list)
     for stage, row, columns in _most_visited(space, visits):
         options = space.graph.options[stage.positions[row]]
-        regrets = space.values.regrets[stage][stage.first_options[row] : stage.first_options[row + 1], columns]
+        regrets = space.values.regrets(stage, row, columns)
         losses, chosen = regrets * stage.of(visits)[row, columns], options[stage.of(space.values.plan)[row, columns[0]]]
         for decision in relevant(chosen.decisions):
             if isinstance(decision.step, Decide) or decision.step.role != ALLY:

@@ -28,7 +28,7 @@ def perfect(space: PlannedSpace, call: Call) -> None:
             return [planned]
         # A regret is measured from a value that is at most `upper`, and it has been rounded twice.
         doubt = (values.upper[cell] * (1 + 4 * values.rounding) - values.lower[cell]) * 1.001 + 1e-37
-        regrets = values.regrets[stage][stage.first_options[row] : stage.first_options[row + 1], column]
+        regrets = values.regrets(stage, row, [column])
         return [planned, *(place for place in np.flatnonzero(regrets <= doubt).tolist() if place != planned)]
 
     _, cells, options = listed(space, call, contenders)

@@ -71,8 +71,8 @@ class Graph:
         counts: Counter[int] = Counter()
         while len(self.options) < len(self.positions.values):
             number = len(self.options)
-            position = self.positions.values[number]
-            self.standing.append(space.moments.values[position.moment].order.standing)
+            _, moment, _ = position = self.positions.values[number]
+            self.standing.append(space.moments.values[moment].order.standing)
             self.options.append(list(Options(space, position)))
             for place, option in enumerate(self.options[number]):
                 self._add(number, place, option)
@@ -107,7 +107,7 @@ class Graph:
         if len(option.turns) > 1:
             later = [space.after(moment, 0, 0, onward(turn, self._hop(turn))) for turn in option.turns]
             rounds = [min(round + space.moments.values[each].order.opens_round, steady) for each in later]
-            reached = [self.positions(Position(*when, statuses)) for when in zip(rounds, later, strict=True)]
+            reached = [self.positions((*when, statuses)) for when in zip(rounds, later, strict=True)]
             if option.fork:
                 self.forks[standing].append((number, place, reached))
                 return
@@ -128,7 +128,9 @@ class Graph:
                 after = list(statuses)
                 for who, update in changes:
                     after[who] = results[update]
-                reached.append(self.positions(Position(min(round + opens, steady), next_moment, tuple(after))))
+                reached.append(
+                    self.positions((min(round + opens, steady) if opens else round, next_moment, tuple(after)))
+                )
         pattern.users.append((number, place))
         pattern.reached.append(reached)
 

@@ -13,11 +13,7 @@ from probcalc.model.states import StateSpace, Turn
 from probcalc.model.steps import ACTOR, END, Choose, Offer, Participants
 from probcalc.model.tables import DOWN, Node, Reading, Source
 
-
-class Position(NamedTuple):
-    round: int
-    moment: int
-    statuses: tuple[int, ...]  # by their numbers in the tables
+Position = tuple[int, int, tuple[int, ...]]  # a round, a moment, and each status by its number in the tables
 
 
 class Hop(Struct, frozen=True):
@@ -55,10 +51,11 @@ class Options:
     """Those of one position. The first is the one that the lists give."""
 
     def __init__(self, space: StateSpace, position: Position) -> None:
-        self.space, self.setup, self.tables, self.position = space, space.setup, space.tables, position
-        turn_order, self._turn = space.moments.values[position.moment]
+        self.space, self.setup, self.tables = space, space.setup, space.tables
+        self.round, moment, self.statuses = position
+        turn_order, self._turn = space.moments.values[moment]
         self.actor, self._band = turn_order.slot
-        self.present = turn_order.standing & self.setup.arrived(position.round)
+        self.present = turn_order.standing & self.setup.arrived(self.round)
 
     def __iter__(self) -> Iterator[Option]:
         if self._turn is not None:
@@ -82,7 +79,7 @@ class Options:
                     continue
                 onward = [tables.read(node, band) for band in self.setup.fighters[who].wound_bands]
                 node, *others = distinct = list(dict.fromkeys(onward))
-                if others and self.position.statuses[who] != DOWN:
+                if others and self.statuses[who] != DOWN:
                     hops = tuple(self._hop(each, participants) for each in distinct)
                     yield Option(made, hops, ByBand(who, tuple(map(distinct.index, onward))))
                     return
@@ -120,10 +117,10 @@ class Options:
 
     def _value(self, reading: Reading, who: int | None) -> int:
         if reading.source is Source.STATUS:
-            return DOWN if who is None else self.position.statuses[who]
+            return DOWN if who is None else self.statuses[who]
         if reading.source is Source.COUNT:
             return (self.present & self.setup.groups(self.actor)[reading.role]).bit_count()
-        return self.setup.round_read(self.position.round) if reading.source is Source.ROUND else 0
+        return self.setup.round_read(self.round) if reading.source is Source.ROUND else 0
 
     def _is_open(self, step: Choose, participants: Participants) -> bool:
         policy = self.setup.policy

@@ -47,7 +47,7 @@ class PlannedSpace(StateSpace):
     def position(self, state: State) -> Position:
         round, moment, codes = state
         statuses = (codec.statuses.values[code // codec.limit] for codec, code in zip(self.codecs, codes, strict=True))
-        return Position(round, moment, tuple([status if status > LAST_OUT else DOWN for status in statuses]))
+        return round, moment, tuple([status if status > LAST_OUT else DOWN for status in statuses])
 
     def locate(self, state: State) -> tuple[int, Stage, int]:
         """Its position's number, its stage and its column."""
@@ -102,7 +102,7 @@ class PlannedSpace(StateSpace):
                 turn = Turn(node.to, turn.participants)
                 continue
             moment = Moment(player.order if turn is None else player.order._replace(opens_round=False), turn)
-            turns = self._planned(*self._located(Position(round, self.moments(moment), statuses), player.wounds))
+            turns = self._planned(*self._located((round, self.moments(moment), statuses), player.wounds))
             turn = turns[int(player.random.random() * len(turns)) if len(turns) > 1 else 0]
         return END if turn.node == TURN_OVER else node, turn.participants
 

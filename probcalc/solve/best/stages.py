@@ -36,7 +36,7 @@ class Phase(NamedTuple):
 
     rows: slice
     layers: list[slice]
-    options: Ints  # by option: its number in the stage
+    options: slice  # among those of the stage
     owners: Ints  # by option: its row, from the phase's first
     stay: csr_array  # by option and row: the chance of going there with the same wounds
     leave: csr_array  # by option and `Stage.exits`
@@ -72,6 +72,7 @@ class Stage:
         self.first_options = np.cumsum([0, *(len(graph.options[position]) for position in positions)])  # by row
         self.forked = cache(self._forked)
         self.phases: list[Phase] = []
+        self.layered = np.zeros(self.first_options[-1], np.int64)  # by option: its place, as the phases lay them out
 
     def column(self, wounds: Sequence[Whole] | dict[int, Whole]) -> Whole:
         return sum((wounds[who] - self.graph.least_wounds(who)) * stride for who, stride in self.strides.items())
@@ -130,12 +131,14 @@ class Stage:
             counts = np.diff(self.first_options[rows.start : rows.stop + 1])
             places, owners = np.nonzero(np.arange(counts[0])[:, None] < counts)
             own, ends = self.first_options[rows].take(owners) + places, np.cumsum([0, *np.bincount(places)]).tolist()
+            options = slice(self.first_options[rows.start], self.first_options[rows.stop])
+            self.layered[own] = np.arange(options.start, options.stop)
             own_forks = np.flatnonzero(fork_of[own] >= 0)
             self.phases.append(
                 Phase(
                     rows=rows,
                     layers=list(starmap(slice, pairwise(ends))),
-                    options=own,
+                    options=options,
                     owners=owners,
                     stay=stay[own],
                     leave=leave[own],
@@ -148,9 +151,9 @@ class Stage:
     def _loops(self, stay: csr_array, harmless: Ints, fork_of: Ints, forked: Ints) -> bool:
         """Whether the heroes might be able to keep to some of these rows for ever, with nobody wounded."""
         kept, before = np.ones(len(self.positions), bool), 0
-        while (count := np.count_nonzero(kept)) not in (0, before):
+        while (count := int(kept.sum())) not in (0, before):
             keeps = harmless & (stay @ ~kept == 0)
-            keeps[fork_of >= 0] = kept[forked].any(axis=1)[fork_of[fork_of >= 0]]
+            keeps[fork_of >= 0] = np.any(kept[forked[fork_of[fork_of >= 0]]], axis=1)
             kept, before = kept & np.logical_or.reduceat(keeps, self.first_options[:-1]), count
         return bool(count)
 
@@ -192,7 +195,8 @@ class Stages:
 
         def phase(position: int) -> tuple[int, bool]:
             """From the end of a round to its start, so that one sweep takes in a whole round."""
-            order, turn = moments[graph.positions.values[position].moment]
+            _, moment, _ = graph.positions.values[position]
+            order, turn = moments[moment]
             return order.turns_left, turn is None
 
         grouped = defaultdict(list)

@@ -95,14 +95,18 @@ class Values:
             np.zeros(stages.cells, np.int16),
         )
         self.lower[WON_CELL] = self.upper[WON_CELL] = 1
-        # By stage, option and column: how much less the option is worth than the best.
-        self.regrets = {stage: np.zeros((stage.first_options[-1], stage.width), np.float32) for stage in stages}
+        self._regrets = {stage: np.zeros((stage.width, len(stage.layered)), np.float32) for stage in stages}
         for stage in stages:
             self._sweep(stage, self.lower, lambda level: level.settle(Phase.best, 1 - self.rounding), _SLACK)
             stage.of(self.upper)[:] = stage.of(self.lower)
             self._sweep(stage, self.upper, self._bound_above, 0)
             if stage.may_stall:
                 self._end_stalling(stage)
+
+    def regrets(self, stage: Stage, row: int, columns: Ints | list[int]) -> Floats:
+        """By option and column: how much less the option is worth than the best."""
+        options = stage.layered[stage.first_options[row] : stage.first_options[row + 1]]
+        return self._regrets[stage][columns, options[:, None]].astype(float)
 
     def _count(self, work: int) -> None:
         self.work += work
@@ -130,7 +134,9 @@ class Values:
             checked = []
             for number, phase, options in level.options():
                 values, ceiling = level.values[phase.rows], level.ceiling(number)
-                better = np.minimum(options * (1 + self.rounding * phase.rounded), ceiling) > values[phase.owners]
+                better = np.minimum(options * (1 + self.rounding * phase.rounded), ceiling) > values.take(
+                    phase.owners, axis=0
+                )
                 if better.any():
                     higher = np.minimum(options * (1 + raised * phase.rounded), ceiling) * better
                     np.maximum(values, phase.best(higher), out=values)
@@ -139,8 +145,10 @@ class Values:
             if len(checked) == len(stage.phases):
                 break
         for phase, options in checked:
-            best = phase.best(options.copy())[phase.owners]
-            self.regrets[stage][np.ix_(phase.options, level.columns)] = best - options
+            if len(phase.layers) == 1:
+                continue
+            best = phase.best(options.copy()).take(phase.owners, axis=0)
+            self._regrets[stage][level.columns, phase.options] = (best - options).T
             stage.of(self.plan)[phase.rows, level.columns] = phase.first(options >= best * (1 - _TIE))
 
     def _end_stalling(self, stage: Stage) -> None:
@@ -164,7 +172,7 @@ class Values:
             follow(level)
             for _, phase, options in level.options():
                 upper = stage.of(self.upper)[phase.rows, level.columns][phase.owners]
-                ties = self.regrets[stage][np.ix_(phase.options, level.columns)] <= _TIE * upper
+                ties = _TIE * upper >= self._regrets[stage][level.columns, phase.options].T
                 first = phase.first(ties & (options > 0))
                 if (switches := (level.values[phase.rows] == 0) & (first >= 0)).any():
                     plan[phase.rows, level.columns] = np.where(switches, first, plan[phase.rows, level.columns])

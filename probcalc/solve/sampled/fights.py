@@ -35,7 +35,7 @@ class Fights:
     def __init__(
         self, setup: FightSetup, program: Program, seed: int, first: int, size: int, variants: Sequence[Variant] = ()
     ) -> None:
-        """The fights have serial numbers from `first`. With `variants`, each number is played in each of them in turn."""
+        """The fights have serial numbers from `first`. With `variants`, each number is played in each of those."""
         self.setup, self.program, self.seed, self.first, self.size = setup, program, seed, first, size
         fighters = setup.fighters
         self.nobody, self.width = len(fighters), len(fighters) + 1

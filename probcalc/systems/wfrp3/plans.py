@@ -42,6 +42,8 @@ def written(definitions: Definitions, entry: str, kind: str, rules: Sequence[Rul
         return Written(keys, [rule.said(spend, only=True)])
     names = [defence.name for defence in who.defences] * (rule.tactic != "none")
     keys = {"defences": [{"use": name, "if": condition} if condition else name for name in names]}
+    if names and not condition and not any(defence.condition for defence in who.defences):
+        keys = {}
     return Written(keys | ({"defend": rule.tactic} if names else {}), [rule.said(_DEFENDS[rule.tactic], only=True)])
 
 

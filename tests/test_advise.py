@@ -1,0 +1,124 @@
+import json
+from fractions import Fraction
+
+import pytest
+
+import probcalc
+from probcalc import Estimated, InputError
+from tests.helpers import FIGHTS, holds
+from tests.wfrp3_tables import FOIL, table
+from tests.wild_d6_fights import IDLE, ZAPS, definitions
+
+DUEL = FIGHTS / "choice-duel.toml"
+FRAIL = {"wound_threshold": 1, "wounds": 1}
+
+
+def chances(advice):
+    return {tuple(choice.decisions.values()): choice.heroes for choice in advice.choices}
+
+
+def test_each_choice_has_its_chance():
+    # The second foe fells the hero unless one coin flip fells it first. Defending is no use against a zap.
+    advice = probcalc.advise(definitions([{}], [IDLE, ZAPS]))
+    expected = {("y", "attack"): Fraction(1, 2), ("x", "attack"): 0, ("defend",): 0, ("pass",): 0}
+    assert list(chances(advice)) == list(expected)
+    assert all(holds(chances(advice)[choice], chance) for choice, chance in expected.items())
+    assert [choice.listed for choice in advice.choices] == [False, True, False, False]
+    assert holds(advice.choices[1].difference, Fraction(-1, 2)) and advice.plan.rules == ("a: attack y first",)
+
+
+def test_those_before_it_have_had_their_turn():
+    # a's zap would win at once. At b's turn it is too late for that, unless b's coin or the foe's fails to end it.
+    file = definitions([ZAPS, {}], [{"target": "a"}])
+    assert holds(probcalc.advise(file).choices[0].heroes, 1)
+    # If a falls, b flips coins with the foe and goes first, which wins 2 in 3.
+    expected = Fraction(1, 2) + Fraction(1, 4) + Fraction(1, 4) * Fraction(2, 3)
+    assert holds(chances(probcalc.advise(file, turn="B"))["attack",], expected)
+
+
+def test_the_middle_of_a_fight():
+    # One zap is enough now, and the hero's list would have it pass until round 4.
+    hero = {"actions": [{"use": "zap", "if": "round >= 4"}, "pass"]}
+    file = definitions([hero], [ZAPS | {"health": 5}])
+    assert holds(probcalc.advise(file).choices[0].heroes, 0)
+    for round, listed in ((3, False), (4, True)):
+        first = probcalc.advise(file, set={"combatants.x.wounds": 4, "fight.round": round}).choices[0]
+        assert (dict(first.decisions), first.listed) == ({"action": "zap"}, listed) and holds(first.heroes, 1)
+
+
+GUARDED = FRAIL | {"strength": 3, "agility": 3, "weapon": {"damage": 1}, "defences": ["parry", "dodge"]}
+
+
+@pytest.mark.parametrize("flags", [{}, {"estimate": True, "precision": 0.02}])
+@pytest.mark.parametrize(
+    ("tokens", "expected"),
+    [
+        ({}, {"parry and dodge": 3 / 4, "parry": 1 / 2, "dodge": 1 / 2, "none": 0}),
+        ({"parry": 1}, {"dodge": 1 / 2, "none": 0}),
+    ],
+)
+def test_defences(tokens, expected, flags):
+    # Each defence foils the attack half of the time, and then the hero wins. The foe would rather go for b.
+    heroes = [GUARDED | {"tokens": tokens}, {"flees": "round >= 1"}]
+    file = table(heroes, FRAIL | {"target": "b"}, dice={"misfortune": [FOIL, {}]})
+    found = {
+        name: float(chance) for (name,), chance in chances(probcalc.advise(file, attacked_by="x", **flags)).items()
+    }
+    assert found == pytest.approx(expected, abs=0.03 if flags else 1e-9)
+
+
+def test_estimates_hold_the_true_chances_and_differences():
+    # After the hero's first choice, the plan that a search finds is the best one here.
+    file = definitions([{"health": 2}], [IDLE, ZAPS])
+    truths = {choice: float(chance) for choice, chance in chances(probcalc.advise(file)).items()}
+    advice = probcalc.advise(file, estimate=True, precision=0.01)
+    assert chances(advice).keys() == truths.keys() and advice.plan.label == "best found"
+    for choice in advice.choices:
+        truth = truths[tuple(choice.decisions.values())]
+        assert choice.heroes.estimate.low <= truth <= choice.heroes.estimate.high
+        assert choice.difference.estimate.low <= truth - max(truths.values()) <= choice.difference.estimate.high
+
+
+def test_a_large_fight(run):
+    found = json.loads(
+        run("advise", FIGHTS / "warband.toml", "--decide", "target,fortune", "--precision", 0.02, "--json").stdout
+    )
+    assert len(found["choices"]) == 10 and sum(choice["listed"] for choice in found["choices"]) == 1
+    assert all(choice["heroes"]["estimate"] and choice["difference"]["interval"] for choice in found["choices"])
+    assert any(note.startswith("Of 16 choices") for note in found["notes"])
+
+
+def test_a_hero_who_may_hold_is_taken_at_its_own_turn():
+    advice = probcalc.advise(definitions([{"actions": ["attack", "hold"]}], [ZAPS], initiative="roll"))
+    assert advice.order == ("a (top)", "x", "a (bottom)") and not isinstance(advice.choices[0].heroes, Estimated)
+    # It has one coin flip before the foe's next zap: now, or by holding at the top of the next round.
+    assert holds(chances(advice)["attack",], Fraction(1, 2)) and holds(chances(advice)["hold",], Fraction(1, 2))
+    assert holds(chances(advice)["pass",], 0)
+
+
+def test_the_text_shows_the_lists_choice_however_low(run):
+    flags = ["advise", DUEL, "--set", "combatants.duellist.stance=R2", "--set", "combatants.duellist.start_stance=N"]
+    short, whole = run(*flags).stdout, run(*flags, "--all").stdout
+    assert short.count("  listed\n") == whole.count("  listed\n") == 1
+    assert "which --all shows" in short and "--all" not in whole
+
+
+@pytest.mark.parametrize(
+    ("file", "flags", "says"),
+    [
+        (DUEL, {"turn": "thug"}, "not one of the heroes"),
+        (DUEL, {"attacked_by": "thugg"}, 'did you mean "thug"'),
+        (DUEL, {"attacked_by": "thug", "decide": "action"}, "--decide leaves out"),
+        (DUEL, {"decide": "target"}, "nothing to choose"),
+        (definitions([{}], [{}]), {"attacked_by": "x"}, "no defences to choose"),
+        (definitions([{}, {"arrives": 3}], [{}]), {"turn": "b"}, "fight.round=3"),
+        (
+            table(GUARDED, {"actions": [{"use": "melee-strike", "if": "round > 1"}]}),
+            {"attacked_by": "x"},
+            "no attack on a",
+        ),
+    ],
+)
+def test_refusals(file, flags, says):
+    with pytest.raises(InputError, match=says):
+        probcalc.advise(file, **flags)
