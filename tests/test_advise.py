@@ -34,6 +34,8 @@ def test_those_before_it_have_had_their_turn():
     # If a falls, b flips coins with the foe and goes first, which wins 2 in 3.
     expected = Fraction(1, 2) + Fraction(1, 4) + Fraction(1, 4) * Fraction(2, 3)
     assert holds(chances(probcalc.advise(file, turn="B"))["attack",], expected)
+    estimate = chances(probcalc.advise(file, turn="b", estimate=True, precision=0.01))["attack",].estimate
+    assert estimate.low < expected < estimate.high < 0.95
 
 
 def test_the_middle_of_a_fight():

@@ -23,7 +23,7 @@ def command(every: bool, as_json: bool, **flags: Any) -> None:
     Examples:
       probcalc advise duellist brute --system wild-d6
       probcalc advise soldier orc --set combatants.orc.wounds=9
-      probcalc advise soldier orc --attacked-by orc --set combatants.soldier.tokens.parry=1
+      probcalc advise fencer bandit --attacked-by bandit --set combatants.fencer.tokens.parry=1
     """
     from probcalc.questions.advise import advise
     from probcalc.report.plan import advice_text

@@ -82,7 +82,7 @@ class BestPlay:
         return replace(fight, plan=plan, notes=(*fight.notes, *self.search_notes(rules)), _space=_no_process)
 
     def search_notes(self, rules: Rules) -> list[str]:
-        why = "This fight is too large to optimise, so" if self.too_large else "With --estimate,"
+        why = "This fight is too large to optimise, or too long, so" if self.too_large else "With --estimate,"
         notes = [f"{why} the plan is the best that a search found. A better one may exist."]
         return [*notes, *["The search found no sure gain on the lists."] * (not rules), *self.sheets.notes]
 

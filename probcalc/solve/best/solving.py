@@ -16,7 +16,8 @@ from probcalc.solve.figures import Figures
 from probcalc.solve.method import TOLERANCE, Method
 
 _QUICK_CELLS = 12_000  # With more, the plan's chain is seldom quick to solve in fractions.
-_VISITS_FLOOR, _VISITS_LEFT, _VISITS_BUDGET, _VISITS_ROUNDS = 1e-8, 1e-3, 5_000_000, 200
+_FLOOR = 1e-6  # of the tolerance
+_VISITS_FLOOR, _VISITS_LEFT, _VISITS_BUDGET, _VISITS_ROUNDS = 1e-8, 5e-3, 5_000_000, 200
 
 
 class PlannedSolving:
@@ -41,7 +42,8 @@ class PlannedSolving:
             found = self._quick
         if found is None:
             budget = method.budget or limits.BUDGET
-            *_, found = passes(self._frontier, tolerance, tolerance, budget, if_long=lambda: self._quick)
+            # The plan's states are known to be few enough, so there is no need for a cheap pass to measure them.
+            *_, found = passes(self._frontier, tolerance, tolerance, budget, lambda: self._quick, tolerance * _FLOOR)
         if method.tolerance and (error := max(found.error, best.error or 0)) > tolerance:
             cure = "allow a larger one, or use --exact"
             raise LimitError(

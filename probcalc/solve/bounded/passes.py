@@ -25,7 +25,12 @@ class _Pass(NamedTuple):
 
 
 def passes(
-    frontier: Frontier, tolerance: float, worth: float, budget: int, if_long: Callable[[], Figures | None]
+    frontier: Frontier,
+    tolerance: float,
+    worth: float,
+    budget: int,
+    if_long: Callable[[], Figures | None],
+    first_floor: float = _FIRST_FLOOR,
 ) -> Iterator[Figures]:
     """Aim for `tolerance` on each ending, and yield what each pass proves, if that is the best so far.
 
@@ -34,7 +39,7 @@ def passes(
     """
     enough = min(tolerance / 50, 0.1 / TAIL_PARTS)
     goal = 2 * tolerance  # The answer is the middle of its interval.
-    floor = max(min(_FIRST_FLOOR, tolerance / 10), _LOWEST_FLOOR)
+    floor = max(min(first_floor, tolerance / 10), _LOWEST_FLOOR)
     done: list[_Pass] = []
     while True:
         try:
