@@ -81,6 +81,12 @@ def test_estimates_hold_the_true_chances_and_differences():
         assert choice.difference.estimate.low <= truth - max(truths.values()) <= choice.difference.estimate.high
 
 
+def test_choices_that_come_to_the_same_have_the_same_luck():
+    # Defending is no use against a zap, and the coin flips that follow decide the fight.
+    found = chances(probcalc.advise(definitions([{"health": 3}], [ZAPS]), estimate=True, precision=0.02))
+    assert found["defend",] == found["pass",] and 0.7 < float(found["pass",]) < 0.8
+
+
 def test_a_large_fight(run):
     found = json.loads(
         run("advise", FIGHTS / "warband.toml", "--decide", "target,fortune", "--precision", 0.02, "--json").stdout

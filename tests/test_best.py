@@ -96,6 +96,29 @@ def test_it_takes_a_card_whatever_its_if():
     assert found.plan.settings == {"combatants.a.actions": ["heavy", "melee-strike"]}
 
 
+def test_the_bound_is_tight_where_dice_roll_on_for_ever():
+    # The hero has one coin flip, which it can put off while the foe rolls a card that does no harm.
+    cards = {"once": blow(uses=1), "hum": wfrp3.support({"tokens": 2})}
+    file = table({"actions": ["once"]}, FRAIL | {"actions": ["hum"]}, cards, dice={"characteristic": COIN})
+    found = probcalc.fight(file, play="best")
+    assert holds(found.best, Fraction(1, 2)) and found.best.error < 1e-9
+
+
+def test_a_support_card_goes_to_the_ally_who_matters():
+    # b needs a second turn to win, so it must outlast one blow. c is the most wounded.
+    leaves = {"flees": "round > 2"}
+    heroes = [leaves | {"actions": ["mend"]}, FRAIL, wfrp3.IDLE | leaves | {"wounds": 5}]
+    cards = {"mend": wfrp3.support({"who": "ally", "wounds": -1})}
+    found = best(table(heroes, {"wound_threshold": 1, "target": "b"}, cards), decide="target")
+    assert (found.listed, found.best) == (0, 1) and shares(found, "a", "ally")["b"] >= 0.5
+
+
+def test_options_that_differ_only_by_rounding_are_a_tie():
+    # The hero is so tough that it all but surely wins, whatever it does.
+    found = probcalc.fight(DUEL, play="best", decide="stance,defence", set={"combatants.duellist.wound_threshold": 200})
+    assert shares(found, "duellist", "stance")["N"] == 1 and shares(found, "duellist", "defence")["none"] == 0
+
+
 def test_it_spends_its_fortune_while_it_can():
     # It has one attack, which hits only by its fortune dice.
     file = table(FRAIL | {"fortune_points": 3}, FRAIL, dice={"fortune": COIN, "misfortune": FOIL})
