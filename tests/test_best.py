@@ -216,7 +216,7 @@ def test_the_printed_keys_paste_into_the_file(run):
     file = tomllib.loads(DUEL.read_text())
     file["combatants"]["duellist"] |= tomllib.loads(found["plan"]["toml"])["combatants"]["duellist"]
     pasted = float(probcalc.fight(file).heroes)
-    assert pasted == found["plan"]["rules_win"]["value"]
+    assert pasted == pytest.approx(found["plan"]["rules_win"]["value"], abs=1e-5)
     # The rules keep most of the gain.
     assert found["best"]["value"] > pasted > found["listed"]["value"] + 0.8 * found["plan"]["gain"]["value"]
 
@@ -225,7 +225,8 @@ def test_a_built_in_heros_keys_are_a_file_of_their_own():
     asked, easy = ("soldier", "watchman, bandit"), {"rules.fatigue": False, "combatants.bandit.wounds": 9}
     found = probcalc.fight(*asked, play="best", decide="target", set=easy)
     assert found.plan.rules == ("soldier: attack bandit first",)
-    assert probcalc.fight(*asked, file=tomllib.loads(found.plan.toml), set=easy).heroes == found.plan.rules_win
+    pasted = probcalc.fight(*asked, file=tomllib.loads(found.plan.toml), set=easy).heroes
+    assert float(pasted) == pytest.approx(float(found.plan.rules_win), abs=1e-5)
 
 
 def test_no_rule_is_given_that_the_foes_would_follow():

@@ -60,10 +60,11 @@ def test_bounded(fight, until):
     found = probcalc.fight(file, play="best", decide=kinds, until=until)
     assert near(found.best, truth) and found.best.error < 1e-7
     assert near(found.heroes, truth)
-    assert found.listed == probcalc.fight(file, until=until).heroes
+    assert near(probcalc.fight(file, until=until).heroes, float(found.listed))
     assert float(found.listed) <= truth + 1e-5
     pasted = probcalc.fight(file, set=found.plan.settings, until=until).heroes
-    assert pasted == found.plan.rules_win and float(found.listed) <= float(pasted) <= truth + 1e-5
+    assert near(pasted, float(found.plan.rules_win))
+    assert float(found.listed) <= float(found.plan.rules_win) <= truth + 1e-5
 
 
 @examples(0.5)

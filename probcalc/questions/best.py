@@ -1,6 +1,7 @@
 """A fight in which the heroes play their best."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -22,7 +23,7 @@ from probcalc.questions.plans import Rules, Sheets
 from probcalc.results import Fight, Plan
 from probcalc.solve.best.distil import distilled
 from probcalc.solve.best.planned import PlannedSpace
-from probcalc.solve.best.solving import PlannedSolving
+from probcalc.solve.best.solving import QUICK_CELLS, PlannedSolving
 from probcalc.solve.best.usage import listed_usage, planned_usage
 from probcalc.solve.choice import Needs, Solution, Solving
 from probcalc.solve.method import Method
@@ -87,8 +88,14 @@ class BestPlay:
         return [*notes, *["The search found no sure gain on the lists."] * (not rules), *self.sheets.notes]
 
     def _chance(self, question: "FightQuestion", method: Method, task: str) -> Number:
-        setup = question.prepare(self.call).setup
-        return Solving(setup, method, Needs(False), self.call.part(task)).solve().figures.endings[HEROES]
+        """For a fight that is played by lists, and is of the same size as the one that has been solved."""
+        setup, call = question.prepare(self.call).setup, self.call.part(task)
+        if not method.exact and self.planned and self.planned.stages.cells > QUICK_CELLS:
+            # With nothing to decide, the optimum is this chance. It is the quickest way to that figure alone.
+            with suppress(LimitError):
+                space = PlannedSpace(setup, frozenset(), call)
+                return space.best(space.starts)
+        return Solving(setup, method, Needs(False), call).solve().figures.endings[HEROES]
 
     def listed(self) -> Number:
         return self._chance(self.sheets.question, self.method, "By the lists")

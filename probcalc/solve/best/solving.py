@@ -15,7 +15,7 @@ from probcalc.solve.exact.solve import solve_exactly
 from probcalc.solve.figures import Figures
 from probcalc.solve.method import TOLERANCE, Method
 
-_QUICK_CELLS = 12_000  # With more, the plan's chain is seldom quick to solve in fractions.
+QUICK_CELLS = 12_000  # With more, the plan's chain is seldom quick to solve in fractions.
 _FLOOR = 1e-6  # of the tolerance
 _VISITS_FLOOR, _VISITS_LEFT, _VISITS_BUDGET, _VISITS_ROUNDS = 1e-8, 5e-3, 5_000_000, 200
 
@@ -38,7 +38,7 @@ class PlannedSolving:
             figures = solve_exactly(self.space, self.call, list_rounds=self.list_rounds)
             return figures.endings[HEROES], figures
         best, found = self.space.best(self.space.starts), None
-        if method.tolerance is None and self.space.stages.cells <= _QUICK_CELLS:
+        if method.tolerance is None and self.space.stages.cells <= QUICK_CELLS:
             found = self._quick
         if found is None:
             budget = method.budget or limits.BUDGET
