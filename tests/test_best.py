@@ -156,7 +156,10 @@ def test_it_takes_one_step_a_turn():
 def test_a_list_of_stances():
     # Only a reckless die hits: in rounds 2 and 3, and then it steps back.
     hero = {"stances": [when("R1", "round == 2 or round == 3")]}
-    assert wfrp3.dealt(5, hero, dice={"characteristic": BOON, "reckless": HIT}) == 2
+    dice = {"characteristic": BOON, "reckless": HIT}
+    assert wfrp3.dealt(5, hero, dice=dice) == 2
+    for condition, hits in (("target.wounds == 0", 1), ("target.wounds > 0", 0)):
+        assert probcalc.attack("a", "x", file=table({"stances": [when("R1", condition)]}, {}, dice=dice)).hit == hits
 
 
 def test_a_fight_can_begin_with_tokens_and_in_a_later_round():
@@ -230,7 +233,9 @@ def test_a_built_in_heros_keys_are_a_file_of_their_own():
 
 
 def test_no_rule_is_given_that_the_foes_would_follow():
-    found = probcalc.fight("duellist", "duellist", system="wild-d6", play="best")
+    twin = wfrp3.FIGHTER | {"fortune_points": 2, "wound_threshold": 1}
+    file = {"combatants": {"twin": twin}, "rules": {"fatigue": False}}
+    found = probcalc.fight("twin", "twin", file=file, play="best")
     assert float(found.best) >= float(found.listed) and not found.plan.settings
     assert any("the foes would follow them too" in note for note in found.notes)
 

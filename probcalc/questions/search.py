@@ -89,12 +89,8 @@ class Search:
             return
         setup = self._setup(self.best.rules)
         members, definitions = sheets.members, sheets.question.definitions
-        aims = {
-            word: sides.targets(
-                definitions, members, "first", [word if m.entry in sheets.entries else None for m in members]
-            ).targeting
-            for word in words
-        }
+        # By word, how each would pick its target if that were the rule for all.
+        aims = {word: sides.targets(definitions, members, word, [None] * len(members)).targeting for word in words}
 
         def variant(rules: Rules) -> Variant:
             own = (rules.get((member.entry, TARGETING)) for member in members)

@@ -47,7 +47,7 @@ def distilled(
                 numbers = _numbers(space, stage, columns, decision, chosen)
                 seen[sheets[decision.who], kind].append(_weighed(space, decision, chosen, options, losses, numbers))
     for (sheet, kind), own in sorted(seen.items(), key=lambda item: (sheets.index(item[0][0]), item[0][1])):
-        if rules := _Fit(own, known(sheet, kind)).rules(worth):
+        if (tactics := known(sheet, kind)) and (rules := _Fit(own, tactics).rules(worth)):
             yield sheet, kind, rules
 
 
@@ -133,9 +133,8 @@ class _Fit:
             gain, rule = self._best(now, conditions)
             if gain >= worth:
                 found = [rule, *found] if rule.condition else [rule]
-                now = np.where(
-                    self._holds(rule.condition) & ~np.isnan(self.losses[rule.tactic]), self.losses[rule.tactic], now
-                )
+                losses = self.losses[rule.tactic]
+                now = np.where(self._holds(rule.condition) & ~np.isnan(losses), losses, now)
         return found
 
     def _holds(self, condition: Threshold | None) -> Ints | bool:
@@ -147,7 +146,7 @@ class _Fit:
 
     def _best(self, now: Floats, conditions: bool = True) -> tuple[float, Rule]:
         """The rule that gains the most over these losses."""
-        found = [(0.0, Rule(next(iter(self.losses), "")))]
+        found = []
         for tactic, losses in self.losses.items():
             gains = np.nan_to_num(now - losses)
             found.append((float(gains.sum()), Rule(tactic)))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from operator import attrgetter
 from random import Random
+from typing import cast
 
 from probcalc.call import Call
 from probcalc.files.definitions import Definitions
@@ -24,8 +25,7 @@ from probcalc.systems.wfrp3.play import Play, Terms, delayed
 from probcalc.systems.wfrp3.remarks import idle
 from probcalc.systems.wfrp3.resolve import Outcome
 from probcalc.systems.wfrp3.rolling import Check, rolled
-from probcalc.systems.wfrp3.status import toward
-from probcalc.systems.wfrp3.turn import ChooseAction, Scene, Way
+from probcalc.systems.wfrp3.turn import ChooseAction, ChooseStance, Scene, Way
 
 _BEARERS = {"allies": "its side", "enemies": "its enemies", "ally": "the ally"}
 
@@ -38,9 +38,10 @@ class FirstAttack:
         self.attacker = own = combatant(definitions, attacker, action)
         self.target = other = combatant(definitions, target)
         view = Snapshot((own.start, other.start), (own.wounds, other.wounds))
-        self.stance, self.notes = toward(own.first_stance, own.stance), list(idle(definitions, own))
+        scene, self.notes = Scene(terms, TARGET, TARGET), list(idle(definitions, own))
+        self.stance = cast(int, listed(ChooseStance(scene), view))
         if action is None:
-            way = listed(ChooseAction(Scene(terms, TARGET, TARGET), own, self.stance), view)
+            way = listed(ChooseAction(scene, own, self.stance), view)
             assert isinstance(way, Way)
             if way.action is None:
                 place = definitions.place("combatants", attacker) / "actions"

@@ -138,10 +138,15 @@ def rules_suspected(definitions: Definitions, names: Sequence[str], fight: bool)
         ("defend", "only one defence is used at a time", targets, lambda who: {"defend": "one"}),
         ("soak", "soak is left out", targets, lambda who: bare | {"soak": 0, "defence": who.defence}),
         ("defence", "defence adds no dice", targets, lambda who: bare | {"soak": who.soak, "defence": 0}),
-        ("stance", "stance is left out", attackers, lambda who: {"stance": "N", "start_stance": "N"}),
+        ("stance", "stance is left out", attackers, _neutral),
         ("spend", "fortune points are never spent", attackers, lambda who: {"spend": 0}),
     ):
         settings = {
             f'combatants."{name}".{key}': value for name, who in who_has.items() for key, value in keys(who).items()
         }
         yield SuspectRule(rule, words, settings)
+
+
+def _neutral(who: Combatant) -> dict[str, object]:
+    keys: dict[str, object] = {"stance": "N", "start_stance": "N"}
+    return keys | ({"stances": []} if who.stances else {}) | ({"stance_track": "N..N"} if who.track else {})
