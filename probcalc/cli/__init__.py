@@ -1,5 +1,7 @@
 """The command line. Each command imports its work only when it runs."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -16,6 +18,9 @@ from probcalc import __version__
 from probcalc.cli.command import Group
 from probcalc.cli.streams import tell
 from probcalc.errors import Note, ProbcalcError, harmless
+
+# As it exits, Python would search a large fight's millions of objects for garbage.
+atexit.register(gc.freeze)
 
 COMMANDS = ("odds", "attack", "fight", "advise", "formula", "simulate", "verify", "table", "list", "show", "new")
 

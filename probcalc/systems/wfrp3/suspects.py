@@ -12,7 +12,7 @@ from probcalc.systems.interface import Refit, SuspectPool, SuspectRule
 from probcalc.systems.suspects import off_by_one, other_orders, other_rules
 from probcalc.systems.wfrp3 import dice
 from probcalc.systems.wfrp3.check import BarePool
-from probcalc.systems.wfrp3.combatant import combatant
+from probcalc.systems.wfrp3.combatant import Combatant, combatant
 
 # Dice that are easily taken for one another.
 _LOOKALIKES = {
