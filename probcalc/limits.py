@@ -53,5 +53,12 @@ def enforce(value: int, limit: int, what: str, cure: str, place: Where = None) -
         raise LimitError(f"{what}: {found} is past the limit of {limit:,}", cure, place)
 
 
+def enforce_precision(turns: float, precision: float) -> None:
+    """Refuse a `--precision` that would take this many simulated turns."""
+    if turns > PRECISION_TURNS:
+        problem = f"{precision} takes more than the limit of {PRECISION_TURNS:,} simulated turns"
+        raise LimitError(problem, "ask for less", "--precision")
+
+
 def endless_turn() -> LimitError:
     return LimitError(f"a turn goes on past the limit of {TURN_STEPS} steps", "remove what makes it repeat")

@@ -16,7 +16,8 @@ from probcalc.probability.numbers import likely
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve.faces import Player
-from probcalc.solve.sampled import lookup, sample, turns
+from probcalc.solve.sampled import lookup, sample
+from probcalc.solve.sampled import rounds as batches
 from tests.helpers import FIGHTS, ROOT, holds, paired_figures
 from tests.oracles.definitions import wild_files
 from tests.strategies import encounters
@@ -238,8 +239,8 @@ def test_attacks_that_each_just_fit_the_limit_also_fit_together(monkeypatch):
 )
 def test_blocks_and_the_size_of_the_arrays_do_not_change_a_fight(asked, flags, monkeypatch):
     before = fight(*asked, **flags, estimate=True, precision=0.012)
-    monkeypatch.setattr(sample, "_BLOCK_CELLS", 64_000)
-    monkeypatch.setattr(turns, "_BATCH", 2000)
+    monkeypatch.setattr(sample, "BLOCK_CELLS", 64_000)
+    monkeypatch.setattr(batches, "_BATCH", 2000)
     monkeypatch.setattr(lookup, "_MOST_CELLS", 200_000)
     assert fight(*asked, **flags, estimate=True, precision=0.012) == before
 

@@ -1,8 +1,6 @@
 """wild-d6 fights with tactics, abilities and distance, by each method, against the brute-force rules."""
 
-from collections import Counter
 from fractions import Fraction
-from math import sqrt
 
 import pytest
 from hypothesis import assume, given
@@ -12,12 +10,21 @@ import probcalc
 from tests.helpers import holds
 from tests.oracles import wild_d6
 from tests.oracles.chain import play
-from tests.oracles.comparing import DUEL, ENDINGS, GROUPS, SLACK, UNTIL, compare, examples
+from tests.oracles.comparing import (
+    DUEL,
+    ENDINGS,
+    GROUPS,
+    SLACK,
+    UNTIL,
+    compare,
+    compare_estimate,
+    compare_faces,
+    examples,
+)
 from tests.oracles.wild_d6_definitions import whole_turn_files
 
 THREES = GROUPS[:2]
 FILES = whole_turn_files(sizes=DUEL + THREES)
-TRIALS = 200
 
 
 def played_out(file, until):
@@ -73,27 +80,11 @@ def test_the_first_rounds_of_groups(themes, data, until):
 def test_estimated(file, until):
     played = played_out(file, until)[1]
     answer = probcalc.fight(file, until=until, estimate=True, precision=0.02)
-    pairs = [(getattr(answer, end), sum(ended[end] for ended in played.by_round)) for end in ENDINGS]
-    pairs += [(answer.rounds.exactly.get(n), sum(ended.values())) for n, ended in enumerate(played.by_round[:5], 1)]
-    for i, who in enumerate(answer.combatants):
-        pairs += [(who.falls, played.falls[i]), (who.flees, played.flees[i])]
-        pairs += [(who.wounds.mean, sum(k * p for k, p in played.wounds[i].items()))]
-    for number, truth in pairs:
-        if isinstance(number, Fraction):
-            assert number == truth == 0  # The flight of one who has no morale to test.
-        elif number is not None:
-            # Twice its interval, as many figures are checked at once.
-            found = number.estimate
-            assert 2 * found.low - found.value - 1e-4 <= truth <= 2 * found.high - found.value + 1e-4
+    compare_estimate(played, answer)
 
 
 @examples(0.4)
 @given(FILES)
 def test_rolling_faces(file):
     played = played_out(file, None)[1]
-    chances = {(end, n): p for n, ended in enumerate(played.by_round, 1) for end, p in ended.items()}
-    seen = Counter((row["winner"], row["rounds"]) for row in probcalc.simulate(fight=file, n=TRIALS, seed=1))
-    assert seen.keys() <= chances.keys()
-    for ending, p in chances.items():
-        # Five standard deviations, and a little more for the skew of a rare ending.
-        assert abs(seen[ending] - TRIALS * p) <= 5 * sqrt(TRIALS * p * abs(1 - p)) + 3, ending
+    compare_faces(played, file)

@@ -258,7 +258,7 @@ class Decide(Step, frozen=True):
 
     def tactics(self, options: Sequence[Any]) -> Mapping[str, Hashable]:
         """What a file can say about this decision, and the option that each would take here."""
-        return {self.name(option): option for option in reversed(options)}
+        raise NotImplementedError
 
     def roles_used(self, option: Any) -> Collection[int] | None:
         """Of the roles that were filled before it, those that still matter. None if it has no bearing on that."""

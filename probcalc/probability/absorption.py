@@ -107,16 +107,14 @@ class Solver:
         )
         return paths * math.lcm(*set(units)), single
 
+    def _enforce_bits(self) -> None:
+        bits = len(self.chain.rows) * self.scales[0].bit_length()
+        limits.enforce(bits, limits.EXACT_BITS, "bits of exact odds", "make the fight smaller")
+
     def solve(self) -> Absorption:
         """One forward solve gives every event and the mean of rounds; a second gives their variance."""
-        rows = self.chain.rows
         scale, extra = self.scales
-        limits.enforce(
-            len(rows) * scale.bit_length(),
-            limits.EXACT_BITS,
-            "bits of exact odds",
-            "make the fight smaller",
-        )
+        self._enforce_bits()
         events: dict[Hashable, fmpz] = defaultdict(fmpz)
         opened, trapped = self._forward({0: scale}, events, "Solving exactly")
         rounds: tuple[Fraction, Fraction] | tuple[None, None] = (None, None)
@@ -133,9 +131,7 @@ class Solver:
     def chances(self, event: Hashable) -> list[fmpz]:
         """For each state, the chance that the chain goes on to leave by this event, times `scales[0]`."""
         rows, home, units, scale = self.chain.rows, self.home, self.units, self.scales[0]
-        limits.enforce(
-            len(rows) * scale.bit_length(), limits.EXACT_BITS, "bits of exact odds", "make the fight smaller"
-        )
+        self._enforce_bits()
         whole, found = cache(fmpz), [fmpz(0)] * len(rows)
         for number, (members, block) in reversed(list(enumerate(self.parts))):
             if block is None:

@@ -163,9 +163,8 @@ class Solving:
         trials = wanted = self.pilot.trials(precision, any_chance=self.needs.paired is not None)
         if self.method.precision is None:
             trials = min(wanted, max(FEWEST_TRIALS, int(limits.ESTIMATE_TURNS / self.pilot.work)))
-        elif trials * self.pilot.work > limits.PRECISION_TURNS:
-            problem = f"{precision} takes more than the limit of {limits.PRECISION_TURNS:,} simulated turns"
-            raise LimitError(problem, "ask for less", "--precision")
+        else:
+            limits.enforce_precision(trials * self.pilot.work, precision)
         tally = Tally(self.setup)
         for fights in played(self.setup, self.call.part(f"{self._headline()}Simulating"), self.seed, range(trials)):
             # A copy, so that an interrupt never finds a block half counted.

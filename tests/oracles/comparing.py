@@ -1,6 +1,8 @@
 """Compare a fight's answer with a plain implementation's, played forward round by round."""
 
+from collections import Counter
 from fractions import Fraction
+from math import sqrt
 
 from hypothesis import assume, event, settings
 from hypothesis import strategies as st
@@ -15,6 +17,7 @@ UNTIL = st.sampled_from([None, None, None, "first-blood"])
 # The oracle's floats are not covered by the product's error bounds.
 ROUNDING = 1e-11
 SLACK = 1e-6
+TRIALS = 200  # with real faces
 
 
 def examples(share):
@@ -69,3 +72,27 @@ def compare(game, file, until, exact, **options):
         for n, ended in enumerate(opening.by_round, 1):
             if n <= max(answer.rounds.exactly, default=0):
                 assert answer.rounds.exactly.get(n, 0) == sum(ended.values()), n
+
+
+def compare_estimate(played, answer):
+    pairs = [(getattr(answer, end), sum(ended[end] for ended in played.by_round)) for end in ENDINGS]
+    pairs += [(answer.rounds.exactly.get(n), sum(ended.values())) for n, ended in enumerate(played.by_round[:5], 1)]
+    for i, who in enumerate(answer.combatants):
+        pairs += [(who.falls, played.falls[i]), (who.flees, played.flees[i]), (who.dies, played.dies[i])]
+        pairs += [(who.wounds.mean, sum(k * p for k, p in played.wounds[i].items()))]
+    for number, truth in pairs:
+        if isinstance(number, Fraction):
+            assert number == truth == 0, "only what the rules forbid is known without a proof"
+        elif number is not None:
+            # Twice its interval, as many figures are checked at once.
+            found = number.estimate
+            assert 2 * found.low - found.value - 1e-4 <= truth <= 2 * found.high - found.value + 1e-4
+
+
+def compare_faces(played, file):
+    chances = {(end, n): p for n, ended in enumerate(played.by_round, 1) for end, p in ended.items()}
+    seen = Counter((row["winner"], row["rounds"]) for row in probcalc.simulate(fight=file, n=TRIALS, seed=1))
+    assert seen.keys() <= chances.keys()
+    for ending, p in chances.items():
+        # Five standard deviations, and a little more for the skew of a rare ending.
+        assert abs(seen[ending] - TRIALS * p) <= 5 * sqrt(TRIALS * p * abs(1 - p)) + 3, ending

@@ -46,7 +46,9 @@ class PlannedSpace(StateSpace):
 
     def position(self, state: State) -> Position:
         round, moment, codes = state
-        statuses = (codec.statuses.values[code // codec.limit] for codec, code in zip(self.codecs, codes, strict=True))
+        statuses = (
+            codec.statuses.values[codec.unpack(code)[0]] for codec, code in zip(self.codecs, codes, strict=True)
+        )
         return round, moment, tuple([status if status > LAST_OUT else DOWN for status in statuses])
 
     def locate(self, state: State) -> tuple[int, Stage, int]:
@@ -82,7 +84,7 @@ class PlannedSpace(StateSpace):
 
     def moves_of(self, turns: Iterable[Turn], codes: Sequence[int]) -> Iterator[tuple[Turn, Move]]:
         for turn in turns:
-            statuses = (codes[who] // self.codecs[who].limit for who in self._members(turn.participants))
+            statuses = (self.codecs[who].unpack(codes[who])[0] for who in self._members(turn.participants))
             yield turn, self.move(turn, 0, *statuses)
 
     def _move(self, turn: Turn, round: int, *known: int) -> Move:

@@ -6,18 +6,16 @@ import numpy as np
 
 from probcalc import limits
 from probcalc.call import Call
-from probcalc.errors import LimitError
 from probcalc.model.setup import FightSetup
 from probcalc.model.steps import Step
 from probcalc.probability import intervals
 from probcalc.probability.numbers import Estimate
 from probcalc.solve.sampled.fights import Variant
 from probcalc.solve.sampled.luck import stream
-from probcalc.solve.sampled.sample import FEWEST_TRIALS, STRAGGLERS, Pilot, raced
+from probcalc.solve.sampled.sample import BLOCK_CELLS, FEWEST_TRIALS, STRAGGLERS, Pilot, raced
 
 FINALISTS = 10
 _HEAT_TURNS, _FINAL_TURNS = 3_000_000, 8_000_000
-_CELLS = 2_000_000  # held at once
 
 
 def ranked(
@@ -37,10 +35,8 @@ def ranked(
     trials = max(FEWEST_TRIALS, int(_FINAL_TURNS / work / len(places)))
     if precision is not None:
         trials = intervals.trials_for(precision, 0.5)
-        if trials * work * len(places) > limits.PRECISION_TURNS:
-            problem = f"{precision} takes more than the limit of {limits.PRECISION_TURNS:,} simulated turns"
-            raise LimitError(problem, "ask for less", "--precision")
-    finalists, block = [variants[place] for place in places], _CELLS // len(setup.fighters) // len(places)
+        limits.enforce_precision(trials * work * len(places), precision)
+    finalists, block = [variants[place] for place in places], BLOCK_CELLS // len(setup.fighters) // len(places)
     blocks = [
         raced(setup, finalists, min(block, trials - done), call.part("Simulating", done / trials), stream(seed, done))
         for done in range(0, trials, block)

@@ -17,10 +17,10 @@ from probcalc.probability.arrays import Ints
 from probcalc.probability.numbers import Estimate
 from probcalc.solve.sampled.fights import RESULTS, Fights, Variant
 from probcalc.solve.sampled.program import Program
+from probcalc.solve.sampled.rounds import play_round
 from probcalc.solve.sampled.tally import Tally
-from probcalc.solve.sampled.turns import play_round
 
-_BLOCK_CELLS = 2_000_000  # held at once. The last few fights of each block are slow, so fewer blocks are quicker.
+BLOCK_CELLS = 2_000_000  # held at once. The last few fights of each block are slow, so fewer blocks are quicker.
 _FIRST_SEARCH = 16  # After this round, and each double of it, look for fights that can never end.
 _PILOT_ROUNDS, _RACE_ROUNDS = 64, 256
 _PILOT_TRIALS, _PILOT_CELLS, _GLANCE_CELLS = 4000, 64_000, 10_000
@@ -41,7 +41,7 @@ def played(
     np.empty(24 << 20, np.uint8)
     program = Program.of(setup.policy, call)
     stalemates = Stalemates(StateSpace(setup, program.tables))
-    size = math.ceil(len(serials) / math.ceil(len(serials) * len(setup.fighters) / _BLOCK_CELLS))
+    size = math.ceil(len(serials) / math.ceil(len(serials) * len(setup.fighters) / BLOCK_CELLS))
     for done in range(0, len(serials), size):
         fights = Fights(setup, program, seed, serials[done], min(size, len(serials) - done))
         next_search = max(_FIRST_SEARCH, setup.steady_round)

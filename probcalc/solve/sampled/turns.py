@@ -3,7 +3,6 @@
 Indices here are always in range, so `take` is told to clip them: that is quicker than checking them.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,6 @@ from probcalc.solve.sampled.fights import Fights
 from probcalc.solve.sampled.program import END, FIRST_CHOICE, GOES_ON, OPERATION_BITS, READINGS, ROLL, Choice
 
 _ALL = slice(None)
-_BATCH = 50_000  # turns that are played together; more would overflow the processor's cache
 
 Picked = Ints | slice
 
@@ -65,37 +63,6 @@ class _Harm(NamedTuple):
             return self
         bled = self.bled if isinstance(self.bled, int) else _with(np.zeros(size, self.bled.dtype), part, self.bled)
         return _Harm(part.take(self.fell), bled)
-
-
-def play_round(fights: Fights) -> None:
-    fights.next_round()
-    live = fights.live
-    first = fights.setup.first_position if fights.round == 1 else 0
-    for position, places in enumerate(fights.order[first:]):
-        slots = places.take(live, mode="clip")
-        present = fights.standing.take(live, mode="clip")
-        present &= fights.arrived
-        present >>= slots if fights.one_slot_each else fights.slot_owner.take(slots, mode="clip")
-        for acting, theirs in _batches((present & 1).astype(bool), slots):
-            fights.work += len(acting)
-            which = acting if len(live) == fights.size else live.take(acting, mode="clip")
-            turns = Turns(fights, which, theirs.astype(np.int64))
-            if fights.round == 1 and not position and len(fights.first_turns):
-                turns.instructions = fights.first_turns.take(which % fights.variants)
-            turns.play()
-    fights.end_round()
-
-
-def _batches(acts: Ints, slots: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """The places of those who act, and their slots. A slot with many turns has its own batches, which keep in step."""
-    if np.count_nonzero(acts) > _BATCH:
-        for slot in range(slots.min(), slots.max() + 1):
-            own = acts & (slots == slot)
-            if (count := np.count_nonzero(own)) > _BATCH // 4:
-                yield from ((part, np.array([slot])) for part in np.array_split(own.nonzero()[0], count // _BATCH + 1))
-                acts ^= own
-    if len(rest := acts.nonzero()[0]):
-        yield from ((part, _of(slots, part)) for part in np.array_split(rest, len(rest) // _BATCH + 1))
 
 
 def _lowest(masks: Ints, nobody: int) -> Ints:

@@ -37,7 +37,7 @@ def usual_reach(kind: str) -> int | None:
 
 def own_attack(sheet: Sheet) -> Ability:
     kind = "melee" if sheet.attack == "shield-bash" else sheet.attack
-    return Ability(sheet.attack, kind, _pool(sheet, kind, None), 1 if kind == "melee" else sheet.range)
+    return Ability(sheet.attack, kind, _pool(sheet, kind, None), usual_reach(kind) or sheet.range)
 
 
 def ability(definitions: Definitions, name: str, sheet: Sheet, asker: Place) -> Ability:
