@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import LimitError, for_files
-from probcalc.model.setup import ENDINGS, HEROES, FightSetup
+from probcalc.model.setup import HEROES, FightSetup
 from probcalc.model.states import StateSpace
 from probcalc.model.tables import Tables
 from probcalc.solve.exact.solve import solve_exactly, solve_if_quick
@@ -210,24 +210,31 @@ class Solving:
         return f"Heroes win ~{heroes.value:.1%} ({heroes.low:.1%} to {heroes.high:.1%}). "
 
     def _estimate(self) -> None:
+        from probcalc.solve.sampled.control.planning import further_trials, planned
+        from probcalc.solve.sampled.fights import Fights
         from probcalc.solve.sampled.sample import played
         from probcalc.solve.sampled.tally import Tally
-        from probcalc.solve.sampled.trials import allowance
+        from probcalc.solve.sampled.trials import allowance, wanted
 
-        chances = None if self.needs.paired else map(self.pilot.tally.ending, ENDINGS)
-        allowed = allowance(self.method, chances, self.pilot.work)
-        trials = allowed.trials
-        tally = Tally(self.setup)
+        if self.needs.paired:
+            allowed, wager = allowance(self.method, wanted(self.method, None), self.pilot.work), None
+        else:
+            allowed, wager = planned(self.method, self.pilot)
+        trials, tally = allowed.trials, Tally(self.setup, wager)
         call = self.call.part(f"{self._headline()}Simulating")
         # A watcher gets a first part early, if that is surer than the pilot.
         early = trials // _EARLY_SHARE
         first = early if self.needs.watcher and early > self.pilot.tally.trials else None
-        for fights in played(self.setup, call, self.seed, range(trials), first_block=first):
+        begun = wager.control.begun if wager else Fights
+        for fights in played(self.setup, call, self.seed, range(trials), first_block=first, begun=begun):
             # A copy, so that an interrupt never finds a block half counted.
             self.tally = tally = tally.plus(fights)
             if self.needs.paired:
                 self.needs.paired(fights)
             self._improved()
+        while trials == allowed.wanted and (serials := further_trials(self.method, tally)):
+            for fights in played(self.setup, call.part("", done=1.0), self.seed, serials, begun=begun):
+                self.tally = tally = tally.wagering_on(fights)
         if unfinished := tally.count(None):
             note = (
                 f"{unfinished:,} of {trials:,} simulated fights were still going after {limits.ROUNDS:,} rounds. "

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from itertools import product
 from statistics import median
 
 from tests.benchmarks.measure import FIGHTS, call, command, compile_as_installed
@@ -66,9 +67,10 @@ def refusals(_):
 
 
 def coverage(options):
-    for name in ("plain-duel", "wild-ambush", "wild-duel"):
-        held = call("ours", "coverage", name, options.seeds, limit=3600).answer
-        print(f"{name}: {held:,} of {options.seeds:,} intervals hold the exact chance ({held / options.seeds:.2%})")
+    for name, controlled in product(("plain-duel", "wild-ambush", "wild-duel"), (False, True)):
+        held = call("ours", "coverage", name, options.seeds, controlled, limit=3600).answer
+        how = "with a control variate" if controlled else "plain"
+        print(f"{name}, {how}: {held:,} of {options.seeds:,} intervals hold the truth ({held / options.seeds:.2%})")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """probcalc's side of each comparison. Work may return a function, which makes its answer untimed."""
 
 import gc
+import math
 import tempfile
 from importlib import import_module
 
@@ -154,14 +155,20 @@ def faces(name, trials):
     return work
 
 
-def coverage(name, seeds):
+def coverage(name, seeds, controlled):
     """How many estimates hold the exact chance. Each has its own seed, and so its own pilot and number of trials."""
+    from probcalc.solve.sampled.control import planning
+
     definitions, call = load(FIGHTS / f"{name}.toml"), probcalc.Call()
     truth = probcalc.fight(FIGHTS / f"{name}.toml", exact=True).heroes
     setup = FightQuestion(definitions).prepare(call).setup
 
+    # An estimate this rough would not be worth a control variate, so it is made to have one or not.
+    planning.WORTH_SAVING, precision = (0, 0.006) if controlled else (math.inf, 0.015)
+
     def holds(seed):
-        solution = Solving(setup, Method(estimate=True, precision=0.015, seed=seed), Needs(False), call).solve()
+        solution = Solving(setup, Method(estimate=True, precision=precision, seed=seed), Needs(False), call).solve()
+        assert (solution.tally.wager is not None) == controlled
         found = solution.figures.endings["heroes"].estimate
         return found.low <= truth <= found.high
 

@@ -10,7 +10,9 @@ from probcalc.model.tables import Tables
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve.sampled import program
+from probcalc.solve.sampled.control import variate
 from probcalc.solve.sampled.fights import Fights
+from probcalc.solve.sampled.sample import played
 from tests.helpers import FIGHTS
 from tests.oracles.comparing import examples
 from tests.oracles.definitions import wild_files
@@ -43,6 +45,30 @@ def setup_of(file=None, heroes=None, foes=None, system=None, until=None, **rules
 def test_random_fights_come_out_the_same(file, until):
     setup = setup_of(file, until=until)
     assert everything(setup, True, 40) == everything(setup, False, 40)
+
+
+def luck_in(setup, compiled):
+    """A control variate is fitted to a log of rolls and to swings term by term, and then gives each fight's luck."""
+    call = Call()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(program, "COMPILED", compiled)
+        patch.setattr(variate, "PILOT_ROUNDS", 6)
+        control = variate.fitted(setup, call, 1, 200)
+        [fights] = played(setup, call, 1, range(100), 6, begun=control.begun)
+    return control.weights.tolist(), control.variance, control.luck(fights).tolist(), fights.swings.strengths.tolist()
+
+
+@examples(0.05)
+@given(whole_turn_files([(2, 2)]) | wild_files([(2, 1), (2, 2)]))
+def test_random_fights_have_the_same_luck(file):
+    assert luck_in(setup_of(file), True) == luck_in(setup_of(file), False)
+
+
+@pytest.mark.parametrize("name", ["warband", "dnd-breath", "genesys-brawl"])
+def test_each_game_has_the_same_luck(name):
+    setup = setup_of(FIGHTS / f"{name}.toml")
+    compiled = luck_in(setup, True)
+    assert compiled == luck_in(setup, False) and len(set(compiled[2])) > 50
 
 
 @pytest.mark.parametrize("target", ["first", "spread", "weakest", "random"])

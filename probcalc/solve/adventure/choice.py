@@ -18,7 +18,7 @@ from probcalc.solve.figures import BOUNDED, ESTIMATED, EXACT
 from probcalc.solve.method import ROUGH_TOLERANCE, TOLERANCE, Method
 from probcalc.solve.sampled.fights import Fights
 from probcalc.solve.sampled.sample import spread_of
-from probcalc.solve.sampled.trials import allowance
+from probcalc.solve.sampled.trials import allowance, wanted
 
 _PILOT_TRIALS = 2000
 
@@ -119,6 +119,6 @@ class Solving:
     def _estimated(self, pilot: Solution, work: float) -> Solution:
         counts = pilot.ledger.won, *pilot.ledger.lost, *(point.mass for point in pilot.ledger.entering)
         chances = None if self.paired else [intervals.share(int(count), _PILOT_TRIALS) for count in counts]
-        allowed = allowance(self.method, chances, work, len(pilot.ledger.lost))
+        allowed = allowance(self.method, wanted(self.method, chances), work, len(pilot.ledger.lost))
         found, _ = self._sampled(range(allowed.trials), self.call.part("Simulating"))
         return found._replace(notes=(*found.notes, *allowed.note("adventure")))

@@ -19,6 +19,7 @@ from probcalc.probability.arrays import Ints
 from probcalc.probability.collector import uncollected
 from probcalc.probability.numbering import Numbering
 from probcalc.solve.sampled import luck
+from probcalc.solve.sampled.control.swings import RollLog, Swings
 from probcalc.solve.sampled.ordering import ordered
 
 # What the numbers in `Fights.endings` stand for. A fight that is still going has 0.
@@ -96,6 +97,10 @@ class Fights:
         self.round = 0
         self.live = np.arange(size)
         self.work = 0  # in turns, with searches counted as what they cost in those
+        self.log: RollLog | None = None
+        self.swings: Swings | None = None
+        # By label, the rolls that came before the first round: their thresholds, and each fight's outcome.
+        self.opening_rolls: dict[object, tuple[list[int], Ints]] = {}
         self._begin()
 
     def _opening(self, slot: Slot, script: Script) -> int:
@@ -127,8 +132,11 @@ class Fights:
         serials = self.first + self.sharing_luck(fights)
         draws = luck.draws(luck.advanced(luck.keys(serials, np.uint64(luck.stream(self.seed, *label)))))
         picked = np.zeros(len(fights), np.int16)
-        for threshold in luck.thresholds([weights.counts[outcome] for outcome in outcomes], weights.total)[:-1]:
+        thresholds = luck.thresholds([weights.counts[outcome] for outcome in outcomes], weights.total)
+        for threshold in thresholds[:-1]:
             picked += draws >= threshold
+        if not self.round:
+            self.opening_rolls[label] = thresholds, picked
         return outcomes, picked
 
     def _begin(self) -> None:
@@ -181,6 +189,8 @@ class Fights:
     def play_round(self) -> None:
         self._next_round()
         self.program.play(self)
+        if self.log:
+            self.log.end_round()
         self.end_round()
 
     def _next_round(self) -> None:

@@ -22,7 +22,7 @@ from probcalc.solve.sampled.trials import FEWEST_TRIALS
 
 BLOCK_CELLS = 2_000_000  # held at once. The last few fights of each block are slow, so fewer blocks are quicker.
 _FIRST_SEARCH = 16  # After this round, and each double of it, look for fights that can never end.
-_PILOT_ROUNDS, _RACE_ROUNDS = 64, 256
+PILOT_ROUNDS, _RACE_ROUNDS = 64, 256
 _PILOT_TRIALS, _PILOT_CELLS, _GLANCE_CELLS = 4000, 64_000, 10_000
 STRAGGLERS = 0.005  # This share of fights would take many more rounds, and changes a rough figure very little.
 
@@ -107,7 +107,7 @@ class Pilot:
         # Two runs of the fight are in the same state one time in this many, in the round where that is rarest.
         self.spread = 1.0
         trials = min(_PILOT_TRIALS, _PILOT_CELLS // len(setup.fighters))
-        [self._short] = played(setup, call, seed, range(-trials, 0), _PILOT_ROUNDS, self._measure)
+        [self._short] = played(setup, call, seed, range(-trials, 0), PILOT_ROUNDS, self._measure)
         self.tally = tallied(setup, [self._short])
 
     def _measure(self, fights: Fights) -> None:

@@ -2,6 +2,9 @@
 
 A fight that is still going when the simulation stops might yet end any way, so it widens every interval that it
 could change. In a value, it counts half for each side.
+
+With a wager, each side's chance has its luck taken out. All other values must agree with those two, so they weigh the
+fights that each side won to match. Their intervals still come from the plain counts.
 """
 
 import copy
@@ -9,18 +12,22 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from probcalc.model.common import DIES, FATES, FLEES
 from probcalc.model.setup import DECIDED, ENDINGS, ENDLESS, FOES, HEROES, FightSetup
-from probcalc.probability.arrays import Ints
+from probcalc.probability.arrays import Floats, Ints
 from probcalc.probability.distributions.distribution import Distribution, Tail
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.numbers import intervals
 from probcalc.probability.numbers.kinds import Estimate, Estimated, Number
 from probcalc.solve.figures import ESTIMATED, Fate, Figures
 from probcalc.solve.sampled.fights import RESULTS, Fights
+
+if TYPE_CHECKING:
+    from probcalc.solve.sampled.control.wager import Wager
 
 
 def _chance(estimate: Estimate) -> Estimated:
@@ -34,51 +41,84 @@ def moments(counts: Ints) -> tuple[float, float]:
     return mean, float(np.average((values - mean) ** 2, weights=counts))
 
 
+def _around(value: float, low: float, high: float) -> Estimate:
+    return Estimate(value, min(low, value), max(high, value))
+
+
 class Tally:
-    def __init__(self, setup: FightSetup) -> None:
-        self.setup = setup
+    """Its arrays of counts are by result first."""
+
+    def __init__(self, setup: FightSetup, wager: "Wager | None" = None) -> None:
+        self.setup, self.wager = setup, wager
         self.trials = 0
-        self.results = np.zeros((1, len(RESULTS)), np.int64)  # by round and result
-        # By fighter: how often it has each number of wounds, where those are final and where they are not.
-        self.wounds = [np.zeros((2, fighter.limit + 1), np.int64) for fighter in setup.fighters]
-        self.falls = np.zeros(len(setup.fighters), np.int64)
-        self.fates = np.zeros((len(setup.fighters), len(FATES)), np.int64)  # only deaths and flights count here
-        self.hero_falls = self.hero_may_fall = 0
+        self.rounds = np.zeros((len(RESULTS), 1), np.int64)
+        # By fighter: how often it has each number of wounds. A last row has the unfinished fights in which it stands.
+        self.wounds = [np.zeros((len(RESULTS) + 1, fighter.limit + 1), np.int64) for fighter in setup.fighters]
+        # By fighter, whether it has fallen, and its fate. Of the fates, only deaths and flights count.
+        self.fates = np.zeros((len(RESULTS), len(setup.fighters), 2, len(FATES)), np.int64)
+        self.hero_falls = np.zeros((len(RESULTS), 2), np.int64)  # by whether any does
 
     def plus(self, fights: Fights) -> "Tally":
         vars(self).pop("figures", None)
-        tally = copy.deepcopy(self, {id(self.setup): self.setup})
+        tally = copy.deepcopy(self, {id(self.setup): self.setup, id(self.wager): self.wager})
         tally._add(fights)
         return tally
 
+    def wagering_on(self, fights: Fights) -> "Tally":
+        """With more fights for the wager alone. Only its intervals still hold if results decide how many are played."""
+        assert self.wager is not None
+        tally = copy.copy(self)
+        vars(tally).pop("figures", None)
+        tally.wager = self.wager.plus(fights)
+        return tally
+
     def _add(self, fights: Fights) -> None:
+        def counted(rows: Ints, columns: Ints, width: int, height: int = len(RESULTS)) -> Ints:
+            return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
+
         self.trials += fights.size
-        rows = max(len(self.results), fights.round + 1)
-        results = np.bincount(fights.rounds.astype(np.int64) * len(RESULTS) + fights.endings, None, rows * len(RESULTS))
-        self.results = np.pad(self.results, ((0, rows - len(self.results)), (0, 0))) + results.reshape(rows, -1)
+        self.wager = self.wager and self.wager.plus(fights)
+        results, width = fights.endings.astype(np.intp), max(self.rounds.shape[1], fights.round + 1)
+        self.rounds = np.pad(self.rounds, ((0, 0), (0, width - self.rounds.shape[1])))
+        self.rounds += counted(results, fights.rounds, width)
         fell = fights.fallen()
-        out, unfinished = fights.by_fighter(fights.statuses) == 0, fights.endings == 0
-        hero_down = np.zeros(fights.size, bool)
+        statuses, wounds, fates = (fights.by_fighter(own) for own in (fights.statuses, fights.wounds, fights.fates))
         for who, counts in enumerate(self.wounds):
-            down, wounds = fell[:, who], fights.by_fighter(fights.wounds)[:, who]
-            counts += np.bincount(wounds + (unfinished & ~out[:, who]) * counts.shape[1], None, counts.size).reshape(
-                2, -1
-            )
-            if self.setup.fates_differ:
-                fates = fights.by_fighter(fights.fates)[:, who]
-                self.fates[who] += np.bincount(fates, minlength=len(FATES))
-            self.falls[who] += np.count_nonzero(down)
-            if self.setup.heroes >> who & 1:
-                hero_down |= down
-        self.hero_falls += int(hero_down.sum())
-        self.hero_may_fall += int((unfinished & ~hero_down).sum())
+            rows = results.copy()
+            rows[fights.live[statuses[fights.live, who] != 0]] = len(RESULTS)
+            counts += counted(rows, wounds[:, who], counts.shape[1], len(counts))
+            ways = fell[:, who] * np.int8(len(FATES)) + fates[:, who]
+            self.fates[:, who] += counted(results, ways, 2 * len(FATES)).reshape(len(RESULTS), 2, -1)
+        self.hero_falls += counted(results, np.asarray(fell[:, : self.setup.heroes.bit_count()].any(axis=1)), 2)
 
     def count(self, result: str | None) -> int:
         """None counts the unfinished fights."""
-        return int(self.results[:, RESULTS.index(result)].sum())
+        return int(self.rounds[RESULTS.index(result)].sum())
+
+    def _weighed(self, counts: Ints) -> Floats:
+        """Their sum over the results, with the heroes' lucky wins given to the foes."""
+        total: Floats = counts.sum(axis=0).astype(float)
+        won, lost = self.count(HEROES), self.count(FOES)
+        if not (self.wager and won and lost):
+            return total
+        moved = min(max(won - self.wager.heroes * self.trials, -lost), won)
+        change: Floats = counts[RESULTS.index(FOES)] / lost - counts[RESULTS.index(HEROES)] / won
+        return total + moved * change
+
+    def _shares(self, counts: Ints, unknown: int, credits: Sequence[float]) -> list[Estimated]:
+        """A chance for each column. `unknown` fights might yet count, and `credits` are the shares of them that do."""
+        found, values = [], self._weighed(counts).tolist()
+        for count, value, credit in zip(counts.sum(axis=0).tolist(), values, credits, strict=True):
+            plain = intervals.share(count, self.trials, unknown)
+            found.append(_chance(_around((value + credit * unknown) / self.trials, plain.low, plain.high)))
+        return found
 
     def ending(self, ending: str) -> Estimate:
-        return intervals.share(self.count(ending), self.trials, self.count(None), 0.5 * (ending in (HEROES, FOES)))
+        counts = self.rounds.sum(axis=1) * (np.arange(len(RESULTS)) == RESULTS.index(ending))
+        [found] = self._shares(counts[:, None], self.count(None), [0.5 * (ending in (HEROES, FOES))])
+        if self.wager and ending in self.wager.bets:
+            found = _chance(_around(found.value, *self.wager.bets[ending].interval))
+        return found.estimate
 
     @cached_property
     def figures(self) -> Figures:
@@ -88,60 +128,60 @@ class Tally:
             method=ESTIMATED,
             states=0,
             endings={ending: _chance(self.ending(ending)) for ending in ENDINGS},
-            any_hero_falls=_chance(intervals.share(self.hero_falls, self.trials, self.hero_may_fall)),
+            any_hero_falls=self._shares(self.hero_falls[:, 1:], int(self.hero_falls[0, 0]), [0.5])[0],
             rounds=rounds,
             by_round=by_round,
             fates=tuple(map(self._fate, range(len(self.wounds)))),
         )
 
     def _fate(self, who: int) -> Fate:
-        trials, (final, open_) = self.trials, self.wounds[who]
-        unknown, limit = int(open_.sum()), len(final) - 1
+        trials, final, open_ = self.trials, self.wounds[who][:-1], self.wounds[who][-1]
+        unknown, limit = int(open_.sum()), len(open_) - 1
 
-        def rows(known: Sequence[int], so_far: Sequence[int]) -> FrozenMap[int, Number]:
-            shares = (
-                intervals.share(k, trials, unknown, n / max(unknown, 1)) for k, n in zip(known, so_far, strict=True)
-            )
-            return FrozenMap(enumerate(map(_chance, shares)))
+        def rows(known: Ints, so_far: Ints) -> FrozenMap[int, Number]:
+            return FrozenMap(enumerate(self._shares(known, unknown, (so_far / max(unknown, 1)).tolist())))
 
-        mean, variance = moments(final + open_)
+        mean, variance = moments(self._weighed(final) + open_)
         # Unfinished fights could end with no wounds, or with the most.
-        least, most = (
-            intervals.mean(*moments(final + unknown * (np.arange(limit + 1) == end)), trials, limit)
-            for end in (0, limit)
-        )
-        spread = Estimate(variance, 0.0, math.inf) if unknown else intervals.variance(variance, trials, limit)
+        least, most = (moments(final.sum(axis=0) + unknown * (np.arange(limit + 1) == end)) for end in (0, limit))
+        means = intervals.mean(*least, trials, limit).low, intervals.mean(*most, trials, limit).high
+        spread = Estimate(variance, 0.0, math.inf) if unknown else intervals.variance(least[1], trials, limit)
+        fates = self.fates[:, who]
+        ways = np.stack([fates[:, 1].sum(axis=1), fates[..., DIES].sum(axis=1), fates[..., FLEES].sum(axis=1)], axis=1)
+        falls, dies, flees = self._shares(ways, unknown, (0.5, 0.0, 0.0))
         return Fate(
-            falls=_chance(intervals.share(int(self.falls[who]), trials, unknown)),
-            dies=_chance(intervals.share(int(self.fates[who, DIES]), trials, unknown, 0.0)),
-            flees=_chance(intervals.share(int(self.fates[who, FLEES]), trials, unknown, 0.0)),
+            falls=falls,
+            dies=dies,
+            flees=flees,
             wounds=Distribution(
-                mean=Estimated.within(Estimate(mean, least.low, most.high), 0.0, limit),
-                variance=Estimated.within(spread, 0.0, limit**2 / 4),
-                exactly=rows(final.tolist(), open_.tolist()),
-                at_least=rows(*(np.cumsum(counts[::-1])[::-1].tolist() for counts in (final, open_))),
+                mean=Estimated.within(_around(mean, *means), 0.0, limit),
+                variance=Estimated.within(_around(variance, spread.low, spread.high), 0.0, limit**2 / 4),
+                exactly=rows(final, open_),
+                at_least=rows(*(counts[..., ::-1].cumsum(axis=-1)[..., ::-1] for counts in (final, open_))),
             ),
         )
 
     def _rounds(self) -> tuple[Distribution, dict[int, dict[str, Number]]]:
-        trials = self.trials
-        ended = self.results[:, [RESULTS.index(ending) for ending in DECIDED]]
-        last = int(np.flatnonzero(ended.any(axis=1)).max(initial=1))
+        def ending_in(*endings: str) -> Ints:
+            return np.where([[result in endings] for result in RESULTS], self.rounds[:, 1 : last + 1], 0)
 
-        def chance(count: int) -> Estimated:
-            return _chance(intervals.share(count, trials))
+        def shares(counts: Ints) -> list[Estimated]:
+            return self._shares(counts, 0, [0.0] * last)
 
-        exactly, by_round = {}, {}
-        at_least: dict[int, Number] = {1: Fraction(1)}
-        for round, so_far in enumerate(ended.cumsum(axis=0)[1 : last + 1].tolist(), 1):
-            exactly[round], at_least[round + 1] = chance(int(ended[round].sum())), chance(trials - sum(so_far))
-            by_round[round] = dict[str, Number](zip(DECIDED, map(chance, so_far), strict=True))
-        tail = Tail(last + 1, at_least.pop(last + 1))
+        last = int(np.flatnonzero(self.rounds[list(map(RESULTS.index, DECIDED))].any(axis=0)).max(initial=1))
+        ended = ending_in(*DECIDED)
+        exactly = dict[int, Number](enumerate(shares(ended), 1))
+        going = shares(self.rounds.sum(axis=1, keepdims=True) - ended.cumsum(axis=1))
+        at_least = dict[int, Number](enumerate([Fraction(1), *going[:-1]], 1))
+        so_far = zip(*(shares(ending_in(ending).cumsum(axis=1)) for ending in DECIDED), strict=True)
+        by_round = {round: dict[str, Number](zip(DECIDED, own, strict=True)) for round, own in enumerate(so_far, 1)}
         mean: Estimated | None = None
         variance = None
         if not self.count(ENDLESS):
-            value, spread = moments(self.results.sum(axis=1))
+            value, spread = moments(self._weighed(self.rounds))
             mean, variance = Estimated.rough(value), Estimated.rough(spread)
             if not self.count(None):
-                mean = Estimated.within(intervals.rough_mean(value, spread, trials), -math.inf, math.inf)
+                plain = intervals.rough_mean(*moments(self.rounds.sum(axis=0)), self.trials)
+                mean = Estimated.within(_around(value, plain.low, plain.high), -math.inf, math.inf)
+        tail = Tail(last + 1, going[-1])
         return Distribution(mean, variance, FrozenMap(exactly), FrozenMap(at_least), tail), by_round

@@ -24,16 +24,20 @@ class Allowance(NamedTuple):
         return (for_files(note, cure),)
 
 
-def allowance(method: Method, chances: Iterable[Estimate] | None, turns: float, fights: int = 1) -> Allowance:
-    """Enough for a pilot's `chances` to reach the precision, or with None for any chance. A trial takes `turns`."""
+def wanted(method: Method, chances: Iterable[Estimate] | None) -> int:
+    """Enough trials for a pilot's `chances` to reach the precision, or with None for any chance."""
     precision = method.precision or PRECISION
-    wanted = intervals.trials_for(precision, 0.5)
+    trials = intervals.trials_for(precision, 0.5)
     if chances is not None:
         nearest = min((min(max(0.5, own.low), own.high) for own in chances), key=lambda chance: abs(chance - 0.5))
         # With a quarter of the most, no other chance is more than twice as wide.
-        wanted = max(wanted // 4, intervals.trials_for(precision, nearest))
-    wanted = max(FEWEST_TRIALS, wanted)
+        trials = max(trials // 4, intervals.trials_for(precision, nearest))
+    return max(FEWEST_TRIALS, trials)
+
+
+def allowance(method: Method, trials: int, turns: float, fights: int = 1) -> Allowance:
+    """As many of these as the limits allow. A trial takes `turns`."""
     if method.precision is None:
-        return Allowance(min(wanted, max(FEWEST_TRIALS, int(limits.ESTIMATE_TURNS * fights / turns))), wanted)
-    limits.enforce_precision(wanted * turns, precision)
-    return Allowance(wanted, wanted)
+        return Allowance(min(trials, max(FEWEST_TRIALS, int(limits.ESTIMATE_TURNS * fights / turns))), trials)
+    limits.enforce_precision(trials * turns, method.precision)
+    return Allowance(trials, trials)

@@ -180,9 +180,13 @@ class Instructions:
             self._then[row] = instruction
         return self._then.take(rows)
 
+    def chances(self, rows: Ints) -> Ints:
+        """The number of each roll's chance."""
+        return self._chance_of.take(rows, mode="clip")
+
     def roll(self, rows: Ints, draws: Ints) -> Ints:
         """Inverse transform sampling, so that a higher draw is never a worse outcome."""
-        marked = self._chance_of.take(rows, mode="clip").astype(np.int64)
+        marked = self.chances(rows).astype(np.int64)
         marked <<= luck.BITS
         marked += draws
         outcomes = self._guide.take(marked >> luck.BITS - _GUIDE_BITS, mode="clip")

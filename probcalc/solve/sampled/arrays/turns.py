@@ -14,6 +14,7 @@ from probcalc.model.steps import ACTOR, ROLES, Among, Pick
 from probcalc.model.tables import Source
 from probcalc.probability.arrays import Ints
 from probcalc.solve.sampled import luck
+from probcalc.solve.sampled.arrays import swings
 from probcalc.solve.sampled.arrays.instructions import (
     END,
     FIRST_CHOICE,
@@ -24,6 +25,7 @@ from probcalc.solve.sampled.arrays.instructions import (
     Choice,
     Instructions,
 )
+from probcalc.solve.sampled.control.swings import GRADE_BITS
 from probcalc.solve.sampled.fights import Fights
 
 _ALL = slice(None)
@@ -52,6 +54,10 @@ def _store(array: Ints, cells: Ints, old: Ints, new: Ints) -> None:
     differs = old != new
     changed = differs.nonzero()[0] if 3 * np.count_nonzero(differs) < len(cells) else _ALL
     array[_of(cells, changed)] = _of(new, changed)
+
+
+def _grades(draws: Ints) -> Ints:
+    return (draws >> luck.BITS - GRADE_BITS).astype(np.int32)
 
 
 def _operations(instructions: Ints) -> Ints:
@@ -96,7 +102,7 @@ class Turns:
     """
 
     def __init__(self, fights: Fights, program: Instructions, which: Ints, slots: Ints) -> None:
-        self.fights, self.program, self.which = fights, program, which
+        self.fights, self.program, self.which, self.slots = fights, program, which, slots
         self.keys = luck.keys(fights.sharing_luck(which), fights.streams.take(slots, mode="clip"))
         self.instructions = np.broadcast_to(fights.slot_start.take(slots, mode="clip"), which.shape).copy()
         # By role, for the roles that have been filled: the fighter and its cell.
@@ -121,8 +127,7 @@ class Turns:
             if operation == END:
                 return
             rows = _of(self.instructions, picked) >> OPERATION_BITS
-            rolls = operation == ROLL
-            following = self.program.roll(rows, self._draws(picked)) if rolls else self._apply(rows, picked)
+            following = self._roll(rows, picked) if operation == ROLL else self._apply(rows, picked)
             if following is None:
                 return  # Changes wait for all rolls, so no other turn is still going.
             self.instructions = _with(self.instructions, picked, following)
@@ -221,6 +226,24 @@ class Turns:
         keys = luck.advanced(_of(self.keys, picked))
         self.keys = _with(self.keys, picked, keys)
         return luck.draws(keys)
+
+    def _roll(self, rows: Ints, picked: Picked) -> Ints:
+        fights, draws = self.fights, self._draws(picked)
+        if fights.log:
+            swings.log_rolls(fights.log, self._places(picked), self.program.chances(rows), _grades(draws))
+        if fights.swings:
+            harms, who = fights.swings.harms, np.full(len(rows), fights.nobody)
+            own = harms.rows.take(self.program.chances(rows), mode="clip")
+            roles = harms.roles.take(own)
+            for role, filled in self.who.items():
+                np.copyto(who, _of(filled, picked), where=roles == role)
+            swings.swing(fights, fights.swings, _of(self.which, picked), who, own, _grades(draws))
+        return self.program.roll(rows, draws)
+
+    def _places(self, picked: Picked) -> Ints:
+        """In the log of rolls."""
+        places: Ints = _of(self.slots, picked) * self.fights.size + _of(self.which, picked)
+        return places
 
     def _choose(self, choice: Choice, rows: Ints, picked: Picked) -> Ints:
         """`order.candidates`, and the pick among them."""
@@ -331,6 +354,8 @@ class Turns:
             (statuses <= tables.LAST_OUT) & standing,
         )
         bled = (program.bleeds[role].take(rows) & standing) * fights.bits.take(who) if fights.setup.first_blood else 0
+        if fights.log:
+            swings.log_wounds(fights.log, self._places(picked), role, added)
         touched = (added != 0) | collapsed
         if not (count := np.count_nonzero(touched)):
             _store(fights.statuses, cells, before, statuses)
@@ -338,11 +363,14 @@ class Turns:
         # Picking out the few who are hurt saves work, and picking out many does not.
         hurt = touched.nonzero()[0] if 3 * count < len(rows) else _ALL
         own, limit = _of(cells, hurt), fights.limits.take(_of(who, hurt), mode="clip")
-        wounds, falls = common.wounded(
-            fights.wounds.take(own, mode="clip"), _of(added, hurt), limit, _of(collapsed, hurt)
-        )
+        earlier = fights.wounds.take(own, mode="clip")
+        wounds, falls = common.wounded(earlier, _of(added, hurt), limit, _of(collapsed, hurt))
         fights.wounds[own] = wounds
-        places = (falls & _of(standing, hurt)).nonzero()[0]
+        falls &= _of(standing, hurt)
+        if fights.swings:
+            which = _of(_of(self.which, picked), hurt)
+            swings.weaken(fights, fights.swings, which, _of(who, hurt), earlier, wounds, falls)
+        places = falls.nonzero()[0]
         fell = places if isinstance(hurt, slice) else hurt.take(places)
         if len(fell):
             if fights.setup.fates_differ:

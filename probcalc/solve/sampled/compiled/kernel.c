@@ -7,6 +7,7 @@
 
 #include "round.h"
 #include "memory.h"
+#include "swing.h"
 #include "turn.h"
 
 /* A small fight has narrow masks. */
@@ -34,6 +35,9 @@ static int play_batch(Round *round, const int64_t *fights, int count) {
         turn->standing = mask_in(round, round->standing, fight);
         turn->down = mask_in(round, round->down, fight);
         turn->have_been_down = mask_in(round, round->have_been_down, fight);
+        if (!round->swings) continue;
+        turn->swing = round->swings[fight];
+        for (int side = 0; side < 2; side++) turn->strengths[side] = round->strengths[side * round->size + fight];
     }
     while (waiting[ROUND_OVER] < count) {
         for (int operation = 0; operation < ROUND_OVER; operation++) {
@@ -50,46 +54,63 @@ static int play_batch(Round *round, const int64_t *fights, int count) {
         put_mask(round, round->standing, turn->fight, turn->standing);
         put_mask(round, round->down, turn->fight, turn->down);
         put_mask(round, round->have_been_down, turn->fight, turn->have_been_down);
+        if (!round->swings) continue;
+        round->swings[turn->fight] = turn->swing;
+        for (int side = 0; side < 2; side++) round->strengths[side * round->size + turn->fight] = turn->strengths[side];
     }
     return 0;
 }
 
 /* ---- The module. `kernel.pyi` says what its functions take. ---- */
 
-enum { LIVE, STATUSES, WOUNDS, BANDS, FATES, ENDINGS, ORDER, FIRST_POSITIONS, STANDING, ARE_DOWN, HAVE_BEEN_DOWN,
-       FIRST_TURNS, FIGHTERS, TARGETINGS, SLOTS, LAST_BLOWS, ARRAYS };
+enum { STATUSES, WOUNDS, BANDS, FATES, ENDINGS, ORDER, FIRST_POSITIONS, STANDING, ARE_DOWN, HAVE_BEEN_DOWN, FIRST_TURNS,
+       FIGHTERS, TARGETINGS, SLOTS, LAST_BLOWS, LOG_COUNTS, LOG, SWINGS, SWING_TERMS, WEIGHTS, STRENGTHS, WORTH_STANDING,
+       WORTH_PER_WOUND, SLOPES, HARM_ROWS, HARM_ROLES, HARM_WOUNDS, HARM_FALLS, HARM_DEALT, ARRAYS };
+
+static void *unless_empty(const Py_buffer *array) { return array->len ? array->buf : NULL; }
+
+static void point_at(Round *round, const Py_buffer *a) {
+    round->statuses = a[STATUSES].buf, round->wounds = a[WOUNDS].buf, round->bands = a[BANDS].buf;
+    round->fates = a[FATES].buf, round->endings = a[ENDINGS].buf, round->order = a[ORDER].buf;
+    round->standing = a[STANDING].buf, round->fighters = a[FIGHTERS].buf, round->targetings = a[TARGETINGS].buf;
+    round->slots = a[SLOTS].buf, round->down = a[ARE_DOWN].buf, round->have_been_down = a[HAVE_BEEN_DOWN].buf;
+    round->first_positions = unless_empty(a + FIRST_POSITIONS), round->first_turns = unless_empty(a + FIRST_TURNS);
+    round->last_blows = unless_empty(a + LAST_BLOWS);
+    round->size = a[ENDINGS].len, round->mask_bytes = a[STANDING].len / round->size;
+    round->nobody = a[FIGHTERS].len / (Py_ssize_t)sizeof(Fighter);
+    round->slot_count = a[SLOTS].len / (Py_ssize_t)sizeof(Slot);
+    round->band_count = a[BANDS].len / (Py_ssize_t)sizeof(int16_t) / round->nobody;
+    round->log_counts = a[LOG_COUNTS].buf, round->log = unless_empty(a + LOG);
+    if (!(round->swings = unless_empty(a + SWINGS))) return;
+    round->terms = unless_empty(a + SWING_TERMS), round->weights = a[WEIGHTS].buf;
+    round->strengths = a[STRENGTHS].buf, round->slopes = a[SLOPES].buf;
+    round->worth_standing = a[WORTH_STANDING].buf, round->worth_per_wound = a[WORTH_PER_WOUND].buf;
+    round->harms = (Harms){a[HARM_ROWS].buf, a[HARM_ROLES].buf, a[HARM_WOUNDS].buf, a[HARM_FALLS].buf, a[HARM_DEALT].buf,
+                           a[HARM_ROWS].len / (Py_ssize_t)sizeof(int32_t) - 1, a[HARM_FALLS].len / a[HARM_ROLES].len};
+}
 
 static PyObject *play_round(PyObject *module, PyObject *arguments) {
     Round round = {0};
-    Py_buffer a[ARRAYS];
-    PyObject *memory;
-    if (!PyArg_ParseTuple(arguments, "O(OOOO)y*w*w*y*w*w*y*y*w*w*w*y*y*y*y*w*LLLLLppp", &memory, &round.described,
-                          &round.after, &round.updated, &round.seen, a, a + 1, a + 2, a + 3, a + 4, a + 5, a + 6,
-                          a + 7, a + 8, a + 9, a + 10, a + 11, a + 12, a + 13, a + 14, a + 15, &round.variants,
-                          &round.heroes, &round.arrived, &round.round, &round.most_steps, &round.first_blood,
-                          &round.fates_differ, &round.has_cover))
+    Py_buffer live, buffers[ARRAYS];
+    PyObject *memory, *arrays;
+    if (!PyArg_ParseTuple(arguments, "O(OOOO)y*OLLLLLppp", &memory, &round.described, &round.after, &round.updated,
+                          &round.seen, &live, &arrays, &round.variants, &round.heroes, &round.arrived, &round.round,
+                          &round.most_steps, &round.first_blood, &round.fates_differ, &round.has_cover))
         return NULL;
-    round.statuses = a[STATUSES].buf, round.wounds = a[WOUNDS].buf, round.bands = a[BANDS].buf;
-    round.fates = a[FATES].buf, round.endings = a[ENDINGS].buf, round.order = a[ORDER].buf;
-    round.standing = a[STANDING].buf, round.fighters = a[FIGHTERS].buf, round.targetings = a[TARGETINGS].buf;
-    round.slots = a[SLOTS].buf, round.down = a[ARE_DOWN].buf, round.have_been_down = a[HAVE_BEEN_DOWN].buf;
-    round.first_positions = a[FIRST_POSITIONS].len ? a[FIRST_POSITIONS].buf : NULL;
-    round.last_blows = a[LAST_BLOWS].len ? a[LAST_BLOWS].buf : NULL;
-    round.first_turns = a[FIRST_TURNS].len ? a[FIRST_TURNS].buf : NULL;
-    round.size = a[ENDINGS].len, round.mask_bytes = a[STANDING].len / round.size;
-    round.nobody = a[FIGHTERS].len / (Py_ssize_t)sizeof(Fighter);
-    round.slot_count = a[SLOTS].len / (Py_ssize_t)sizeof(Slot);
-    round.band_count = a[BANDS].len / (Py_ssize_t)sizeof(int16_t) / round.nobody;
-    int outcome = -1;
-    if ((round.memory = PyCapsule_GetPointer(memory, NULL))) {
-        const int64_t *fights = a[LIVE].buf;
-        Py_ssize_t left = a[LIVE].len / (Py_ssize_t)sizeof *fights;
+    int held = 0, outcome = -1;
+    for (PyObject *array; held < ARRAYS && (array = PyTuple_GetItem(arrays, held)); held++)
+        if (PyObject_GetBuffer(array, buffers + held, PyBUF_WRITABLE) < 0) break;
+    if (held == ARRAYS && (round.memory = PyCapsule_GetPointer(memory, NULL))) {
+        point_at(&round, buffers);
+        const int64_t *fights = live.buf;
+        Py_ssize_t left = live.len / (Py_ssize_t)sizeof *fights;
         round.thread = PyEval_SaveThread();
         for (outcome = 0; left > 0 && !outcome; fights += BATCH, left -= BATCH)
             outcome = play_batch(&round, fights, left < BATCH ? (int)left : BATCH);
         PyEval_RestoreThread(round.thread);
     }
-    for (int array = 0; array < ARRAYS; array++) PyBuffer_Release(a + array);
+    while (held) PyBuffer_Release(buffers + --held);
+    PyBuffer_Release(&live);
     return outcome ? NULL : PyLong_FromLongLong(round.turns);
 }
 

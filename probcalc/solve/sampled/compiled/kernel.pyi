@@ -2,10 +2,10 @@ from typing import TypeAlias
 
 from probcalc.probability.arrays import Ints
 
-# The arrays of `Fights`, in the order of kernel.c, and then the numbers and flags of the round.
-Round: TypeAlias = tuple[Ints | int, ...]
+# The arrays of `Fights`, as one tuple in the order of kernel.c, and then the numbers and flags of the round.
+Round: TypeAlias = tuple[tuple[Ints, ...] | int, ...]
 
 class EndlessTurn(Exception): ...
 
 def new_memory() -> object: ...
-def play_round(memory: object, methods: tuple[object, ...], live: Ints, /, *round: Ints | int) -> int: ...
+def play_round(memory: object, methods: tuple[object, ...], live: Ints, /, *round: object) -> int: ...

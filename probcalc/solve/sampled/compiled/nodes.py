@@ -28,6 +28,7 @@ class Nodes:
         self._nodes: list[Node | Outcomes] = []
         self._numbers: dict[int, int] = {}  # by identity, as the tables have only one of each
         self.updates: Numbering[Update | None] = Numbering(None)
+        self._chances: Numbering[int] = Numbering()  # by the identity of their outcomes
         self._aspects: Numbering[Aspect] = Numbering()
         self._answers: Numbering[tuple[int, Hashable]] = Numbering()  # with its aspect, as unlike types can be equal
 
@@ -55,7 +56,7 @@ class Nodes:
             return [0, node.source, node.role]
         if isinstance(node, Roll):
             outcomes = self.tables.outcomes(node)
-            return [len(outcomes.values), _ROLL, self.instruction(outcomes)]
+            return [len(outcomes.values), _ROLL, self.instruction(outcomes), self._chances(id(outcomes))]
         if isinstance(node, Choose):
             among = (_AMONG.index(node.among), 0) if isinstance(node.among, Among) else (len(_AMONG), node.among)
             return [2, _CHOOSE, node.role, _PICKS.index(node.pick), *among, mask(set(node.skip))]

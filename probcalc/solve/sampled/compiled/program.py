@@ -60,7 +60,8 @@ def _given(fights: Fights) -> "kernel.Round":
     def columns(*own: Ints) -> Ints:
         return np.stack(own, axis=1, dtype=np.int64, casting="unsafe")
 
-    return (
+    log, swings = fights.log, fights.swings
+    arrays = (
         fights.statuses,
         fights.wounds,
         fights.bands,
@@ -76,6 +77,12 @@ def _given(fights: Fights) -> "kernel.Round":
         columns(fights.preferred, picks),
         columns(fights.slot_owner, fights.streams, fights.slot_start),
         fights.last_blows,
+        *((log.counts, log.rolls) if log else [_NONE] * 2),
+        *((swings.totals, swings.terms, swings.weights, swings.strengths) if swings else [_NONE] * 4),
+        *((*swings.forecast, *swings.harms) if swings else [_NONE] * 8),
+    )
+    return (
+        arrays,
         fights.variants,
         setup.heroes,
         fights.arrived,

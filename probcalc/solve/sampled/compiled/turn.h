@@ -71,8 +71,10 @@ static inline int64_t chosen(const Round *round, Turn *turn, const Choice *choic
     return lowest(found | bit(round->nobody));
 }
 
-static inline int64_t rolled(Turn *turn, const Chance *chance) {
+static inline int64_t rolled(const Round *round, Turn *turn, const Chance *chance, int64_t number) {
     int64_t drawn = draw(turn), outcome = chance->guide[drawn >> (DRAW_BITS - GUIDE_BITS)];
+    if (round->log) log_roll(round, turn, number, drawn >> (DRAW_BITS - GRADE_BITS));
+    if (round->swings) swing(round, turn, number, drawn >> (DRAW_BITS - GRADE_BITS));
     while (drawn >= chance->thresholds[outcome]) outcome++;
     return outcome;
 }
@@ -91,7 +93,10 @@ static inline int applied(Round *round, Turn *turn, const Changes *changes) {
         wounds = wounds < 0 ? 0 : wounds > limit ? limit : wounds;
         bled |= (change->bleeds & round->first_blood) << who;
         if (change->goes_down) turned |= (turn->down ^ -(int64_t)(change->goes_down > 0)) & bit(who);
-        if (wounds == limit || status <= LAST_OUT) {
+        int falls = wounds == limit || status <= LAST_OUT;
+        if (round->log) log_wounds(round, turn, change->role, change->wounds);
+        if (round->swings) weaken(round, turn, who, (falls ? limit : wounds) - round->wounds[own], falls);
+        if (falls) {
             if (round->fates_differ) {
                 int64_t prospect = updated(round, 0, status);
                 if (prospect < 0) return -1;
@@ -141,7 +146,7 @@ static inline Node *next_turn(Round *round, Turn *turn) {
     const Slot *slot = &round->slots[place];
     for (int role = 0; role < ROLES; role++) turn->who[role] = role == ACTOR ? slot->who : round->nobody;
     turn->key = (uint64_t)(round->variants ? fight / round->variants : fight) * GAMMA + (uint64_t)slot->stream;
-    turn->position = position, turn->steps = 0;
+    turn->position = position, turn->place = place * round->size + fight, turn->steps = 0;
     round->turns++;
     if (round->first_turns && position - 1 == round->first_positions[fight])
         return node_at(round, round->first_turns[fight % round->variants * round->slot_count + place]);
@@ -164,7 +169,8 @@ static inline Node *after_step(Round *round, Turn *turn, int operation) {
         return after_exit(round, node, turn->who[choice->role] != round->nobody);
     case ROLL:
         chance = node_at(round, node->details[0]);
-        return chance ? after_exit(round, node, rolled(turn, (const Chance *)chance->details)) : NULL;
+        if (!chance) return NULL;
+        return after_exit(round, node, rolled(round, turn, (const Chance *)chance->details, node->details[1]));
     case APPLY:
         goes_on = applied(round, turn, (const Changes *)node->details);
         return goes_on < 0 ? NULL : goes_on && node->exits ? after_exit(round, node, 0) : &turn_over;
