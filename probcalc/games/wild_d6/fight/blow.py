@@ -22,6 +22,7 @@ from probcalc.model.steps import (
     SCREEN,
     Among,
     Apply,
+    Aspect,
     Become,
     Change,
     Choose,
@@ -97,7 +98,8 @@ class Aim(Forced, frozen=True):
         if not view.stands(blow.target):
             return Apply((becomes(blow.own, blow.user),) if blow.own else (), blow.if_stopped)
         if rules.flanking == "auto" and blow.ability.kind == "melee" and self.flanks is None:
-            return _Flanker(blow, among=side_of(blow.user), then=Aim(blow, False), role=ALLY, skip=(blow.user,)).start()
+            flanks, allies = _flanks(view, blow), side_of(blow.user)
+            return _Flanker(blow, flanks, among=allies, then=Aim(blow, False), role=ALLY, skip=(blow.user,)).start()
         own, other = blow.own or view.see(blow.user, whole), view.see(blow.target, whole)
         mount = other.combatant.mount if blow.at_mount else None
         chance = attack(
@@ -120,19 +122,33 @@ def _throws(blow: Blow, rider: Status) -> Step:
     return movement_check(rules, rider, blow.round, rules.thrown_need, blow.then, thrown, role)
 
 
+class _Adjoins(Aspect, frozen=True):
+    position: int
+
+    def __call__(self, ally: Status) -> bool:
+        return ally.combatant.attack.kind == "melee" and abs(ally.position - self.position) <= 1
+
+
+class _Faces(Aspect, frozen=True):
+    seat: int
+
+    def __call__(self, ally: Status) -> bool:
+        return ally.facing == self.seat
+
+
+def _flanks(view: View[Status], blow: Blow) -> Aspect:
+    """Whether an ally flanks the target."""
+    if blow.fight.has_distance:
+        return _Adjoins(view.see(blow.target, lambda status: status.position))
+    return _Faces(view.see(blow.target, lambda status: status.combatant.in_fight.seat))
+
+
 class _Flanker(ForEach, frozen=True):
     blow: Blow
+    flanks: Aspect
 
     def follow(self, view: View[Status]) -> Step:
-        if self.blow.fight.has_distance:
-            there = view.see(self.blow.target, lambda status: status.position)
-            found = view.see(
-                ALLY, lambda ally: ally.combatant.attack.kind == "melee" and abs(ally.position - there) <= 1
-            )
-        else:
-            seat = view.see(self.blow.target, lambda status: status.combatant.in_fight.seat)
-            found = view.see(ALLY, lambda ally: ally.facing == seat)
-        return release(ALLY, Aim(self.blow, True)) if found else self.onward()
+        return release(ALLY, Aim(self.blow, True)) if view.see(ALLY, self.flanks) else self.onward()
 
 
 class _Rolled(Roll, frozen=True):

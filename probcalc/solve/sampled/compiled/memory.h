@@ -1,23 +1,125 @@
-/* Ask Python for each thing once, and remember it. Each function gives NULL or -1 once an exception is set. */
+/* Ask Python for each thing once, and remember it.
+ *
+ * All threads share one memory. Any may read it at any time, but only the one that `asks` may add to it. To any other,
+ * what is not yet there is unknown. Each function gives NULL or -1 for that, and also once an exception is set.
+ */
 
-static void *failed(Round *round, PyObject *kind) {
+/* What a thread writes before it publishes a pointer or a key is seen by any thread that then fetches that. */
+#if defined(__GNUC__)
+#define FETCH(type, place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define PUBLISH(type, place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#elif defined(_M_X64) /* There, MSVC gives `volatile` the same meaning. */
+#define FETCH(type, place) (*(type volatile *)&(place))
+#define PUBLISH(type, place, value) (*(type volatile *)&(place) = (value))
+#else
+#error "The kernel needs atomic loads and stores."
+#endif
+
+static void begin_asking(Round *round) {
+    PyThread_acquire_lock(round->memory->lock, WAIT_LOCK);
     PyEval_RestoreThread(round->thread);
-    PyErr_SetNone(kind);
-    round->thread = PyEval_SaveThread();
-    return NULL;
+    round->asks = 1;
 }
 
-static int64_t ask(Round *round, PyObject *method, int64_t first, int64_t second) {
-    PyEval_RestoreThread(round->thread);
+static void end_asking(Round *round) {
+    round->asks = 0;
+    round->thread = PyEval_SaveThread();
+    PyThread_release_lock(round->memory->lock);
+}
+
+static int64_t ask(PyObject *method, int64_t first, int64_t second) {
     PyObject *answer = PyObject_CallFunction(method, "LL", (long long)first, (long long)second);
     int64_t found = answer ? PyLong_AsLongLong(answer) : -1;
     Py_XDECREF(answer);
-    round->thread = PyEval_SaveThread();
     return found;
 }
 
+static void *zeroed(size_t size) {
+    void *found = calloc(1, size);
+    return found ? found : PyErr_NoMemory();
+}
+
+/* ---- Memos ---- */
+
+static struct { size_t last, count; Table *outgrown; Entry entries[1]; } empty_table;
+
+/* The entry with this key, or else the empty one where it would go. Statuses are numbered as they are met, so the
+ * commonest have low keys, and a first place that goes by the low bits keeps those apart. */
+static inline Entry *place_of(Table *table, uint64_t key, uint64_t *found) {
+    size_t place = (size_t)key & table->last;
+    while ((*found = FETCH(uint64_t, table->entries[place].key)) != key && *found)
+        place = (place + (size_t)(key * GAMMA >> 40 | 1)) & table->last;
+    return &table->entries[place];
+}
+
+static inline const Entry *recalled(Memo *memo, int64_t argument) {
+    uint64_t found;
+    Entry *entry = place_of(FETCH(Table *, memo->table), (uint64_t)argument + 1, &found);
+    return found ? entry : NULL;
+}
+
+static void put(Table *table, Entry entry) {
+    uint64_t found;
+    Entry *place = place_of(table, entry.key, &found);
+    place->value = entry.value;
+    PUBLISH(uint64_t, place->key, entry.key);
+    table->count++;
+}
+
+static int keep(Memory *memory, Memo *memo, int64_t argument, intptr_t value) {
+    Table *table = memo->table;
+    if (3 * (table->count + 1) > table->last + 1) {
+        size_t size = table->count ? 2 * (table->last + 1) : 4;
+        Table *larger = zeroed(sizeof(Table) + size * sizeof(Entry));
+        if (!larger) return -1;
+        larger->last = size - 1;
+        for (int is_high = 0; is_high < 2; is_high++)
+            for (Entry *entry = table->entries; entry <= table->entries + table->last; entry++)
+                if (entry->key && (entry->key >= size) == is_high) put(larger, *entry);
+        if (table->count) table->outgrown = memory->outgrown, memory->outgrown = table;
+        PUBLISH(Table *, memo->table, table = larger);
+    }
+    put(table, (Entry){(uint64_t)argument + 1, value});
+    return 0;
+}
+
+/* ---- Nodes, updates and aspects, by number ---- */
+
+static void **place_on(Shelf *shelf, int64_t number) {
+    if (number < 0) return NULL;
+    if ((size_t)number >= shelf->room) {
+        size_t room = 2 * (size_t)number + 64;
+        void **items = realloc(shelf->items, room * sizeof *items);
+        if (!items) return (void **)PyErr_NoMemory();
+        memset(items + shelf->room, 0, (room - shelf->room) * sizeof *items);
+        *shelf = (Shelf){items, room};
+    }
+    return shelf->items + number;
+}
+
+static Memo *memo_at(Shelf *shelf, int64_t number) {
+    void **place = place_on(shelf, number);
+    if (place && !*place && (*place = zeroed(sizeof(Memo)))) *(Memo *)*place = (Memo){number, (Table *)&empty_table};
+    return place ? *place : NULL;
+}
+
+static Node *node_at(Round *round, int64_t number);
+
+static int linked(Round *round, Node *node) {
+    Reading *reading = (Reading *)node->details;
+    Roll *roll = (Roll *)node->details;
+    Changes *changes = (Changes *)node->details;
+    if (node->operation == READ_ASPECT)
+        return !!(reading->aspect.memo = memo_at(&round->memory->aspects, reading->aspect.number));
+    if (node->operation == ROLL) return !!(roll->chance.node = node_at(round, roll->chance.number));
+    for (int64_t n = 0; node->operation == APPLY && n < changes->count; n++) {
+        Link *update = &changes->each[n].update;
+        if (!(update->memo = memo_at(&round->memory->updates, update->number))) return 0;
+    }
+    return 1;
+}
+
 static Node *described(Round *round, int64_t number) {
-    PyEval_RestoreThread(round->thread);
     PyObject *record = PyObject_CallFunction(round->described, "L", (long long)number);
     char *bytes;
     Py_ssize_t length;
@@ -26,81 +128,80 @@ static Node *described(Round *round, int64_t number) {
         int64_t exits;
         memcpy(&exits, bytes, sizeof exits);
         size_t size = offsetof(Node, exits) + (size_t)length;
-        if ((node = calloc(1, size + (size_t)exits * sizeof(Node *)))) {
+        if ((node = zeroed(size + (size_t)exits * sizeof(Node *)))) {
             memcpy((char *)node + offsetof(Node, exits), bytes, (size_t)length);
-            node->number = number;
+            node->after = (Memo){number, (Table *)&empty_table};
             node->next = (Node **)((char *)node + size);
-        } else {
-            PyErr_NoMemory();
+            if (!linked(round, node)) free(node), node = NULL;
         }
     }
     Py_XDECREF(record);
-    round->thread = PyEval_SaveThread();
     return node;
 }
 
-static Node *new_node(Round *round, int64_t number) {
-    Memory *memory = round->memory;
-    if (number < 0) return NULL;
-    if ((size_t)number >= memory->room) {
-        size_t room = 2 * (size_t)number + 64;
-        Node **nodes = realloc(memory->nodes, room * sizeof *nodes);
-        if (!nodes) return failed(round, PyExc_MemoryError);
-        memset(nodes + memory->room, 0, (room - memory->room) * sizeof *nodes);
-        memory->nodes = nodes;
-        memory->room = room;
-    }
-    return memory->nodes[number] = described(round, number);
+static Node *node_at(Round *round, int64_t number) {
+    void **place = place_on(&round->memory->nodes, number);
+    if (!place || *place) return place ? *place : NULL;
+    Node *node = described(round, number); /* It can move the shelf. */
+    return round->memory->nodes.items[number] = node;
 }
 
-static inline Node *node_at(Round *round, int64_t number) {
-    Memory *memory = round->memory;
-    return (size_t)number < memory->room && memory->nodes[number] ? memory->nodes[number] : new_node(round, number);
+/* ---- What a step needs ---- */
+
+static Node *learn_exit(Round *round, Node *node, int64_t exit) {
+    Node *found = node_at(round, ask(round->after, node->after.number, exit));
+    PUBLISH(Node *, node->next[exit], found);
+    return found;
 }
 
-static inline Entry *place_of(const Table *table, uint64_t key) {
-    size_t place = (size_t)(key * GAMMA >> (64 - table->bits)), last = ((size_t)1 << table->bits) - 1;
-    while (table->entries[place].key != key && table->entries[place].key) place = (place + 1) & last;
-    return &table->entries[place];
+static inline Node *after_exit(Round *round, Turn *turn, int64_t exit) {
+    Node *found = FETCH(Node *, turn->node->next[exit]);
+    if (found) return found;
+    if (round->asks) return learn_exit(round, turn->node, exit);
+    turn->exit = (int32_t)exit;
+    return NULL;
 }
 
-static int keep(Round *round, Table *table, uint64_t key, intptr_t value) {
-    size_t size = (size_t)1 << table->bits;
-    if (5 * ++table->count > size) {
-        Table larger = {calloc(2 * size, sizeof(Entry)), table->count, table->bits + 1};
-        if (!larger.entries) return failed(round, PyExc_MemoryError), -1;
-        for (Entry *entry = table->entries; entry < table->entries + size; entry++)
-            if (entry->key) *place_of(&larger, entry->key) = *entry;
-        free(table->entries);
-        *table = larger;
-    }
-    *place_of(table, key) = (Entry){key, value};
-    return 0;
+static Node *learn_reading(Round *round, Node *node, int64_t value) {
+    Node *found = node_at(round, ask(round->after, node->after.number, value));
+    return found && keep(round->memory, &node->after, value, (intptr_t)found) == 0 ? found : NULL;
 }
 
-static inline Node *after_exit(Round *round, Node *node, int64_t exit) {
-    if (!node->next[exit]) node->next[exit] = node_at(round, ask(round, round->after, node->number, exit));
-    return node->next[exit];
+static inline Node *after_value(Round *round, Node *node, int64_t value) {
+    const Entry *entry = recalled(&node->after, value);
+    return entry ? (Node *)entry->value : round->asks ? learn_reading(round, node, value) : NULL;
 }
 
-static inline Node *after_reading(Round *round, Node *node, int64_t value) {
-    uint64_t key = (uint64_t)(node->number + 1) << 32 | (uint64_t)value;
-    Entry *entry = place_of(&round->memory->readings, key);
-    if (entry->key) return (Node *)entry->value;
-    Node *found = node_at(round, ask(round, round->after, node->number, value));
-    return found && keep(round, &round->memory->readings, key, (intptr_t)found) == 0 ? found : NULL;
+static int64_t learn_of_status(Round *round, Memo *memo, PyObject *method, int64_t status) {
+    int64_t found = ask(method, memo->number, status);
+    return found >= 0 && keep(round->memory, memo, status, (intptr_t)found) == 0 ? found : -1;
 }
 
 /* What a method gives for a status, and an update or an aspect. */
-static inline int64_t of_status(Round *round, Table *table, PyObject *method, int64_t number, int64_t status) {
-    uint64_t key = (uint64_t)(number + 1) << 32 | (uint64_t)status;
-    Entry *entry = place_of(table, key);
-    if (entry->key) return entry->value;
-    int64_t found = ask(round, method, number, status);
-    return found >= 0 && keep(round, table, key, (intptr_t)found) == 0 ? found : -1;
+static inline int64_t of_status(Round *round, Memo *memo, PyObject *method, int64_t status) {
+    const Entry *entry = recalled(memo, status);
+    return entry ? entry->value : round->asks ? learn_of_status(round, memo, method, status) : -1;
 }
 
-/* The new status, with its prospect in the low bits. */
-static inline int64_t updated(Round *round, int64_t update, int64_t status) {
-    return of_status(round, &round->memory->updates, round->updated, update, status);
+/* ---- Forgetting ---- */
+
+static void forget_outgrown(Memory *memory) {
+    for (Table *table; (table = memory->outgrown); free(table)) memory->outgrown = table->outgrown;
+}
+
+/* A node begins with a memo, so it is freed as one. */
+static void clear(Shelf *shelf) {
+    for (size_t number = 0; number < shelf->room; number++) {
+        Memo *memo = shelf->items[number];
+        if (memo && memo->table->count) free(memo->table);
+        free(memo);
+    }
+    free(shelf->items);
+}
+
+static void forget(Memory *memory) {
+    clear(&memory->nodes), clear(&memory->updates), clear(&memory->aspects);
+    forget_outgrown(memory);
+    PyThread_free_lock(memory->lock);
+    free(memory);
 }

@@ -3,11 +3,11 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Hashable
-from threading import Lock
 
+from probcalc.errors import GameError
 from probcalc.model.setup import mask
-from probcalc.model.steps import Among, Apply, Aspect, Choose, End, Pick, Roll, Update
-from probcalc.model.tables import Node, Outcomes, Reading, Source, Tables
+from probcalc.model.steps import ROLES, Among, Apply, Aspect, Choose, End, Pick, Roll, Update
+from probcalc.model.tables import LAST_OUT, Node, Outcomes, Reading, Source, Tables
 from probcalc.probability.numbering import Numbering
 from probcalc.solve.sampled import luck
 
@@ -20,11 +20,10 @@ _PROSPECT_BITS = 2
 
 
 class Nodes:
-    """The kernel calls `described`, `after`, `updated` and `seen`, from any thread."""
+    """The kernel calls `described`, `after`, `updated` and `seen`: once for each thing, and one thread at a time."""
 
     def __init__(self, tables: Tables) -> None:
-        self.tables, self.asked = tables, 0
-        self._lock = Lock()
+        self.tables = tables
         self._nodes: list[Node | Outcomes] = []
         self._numbers: dict[int, int] = {}  # by identity, as the tables have only one of each
         self.updates: Numbering[Update | None] = Numbering(None)
@@ -39,12 +38,18 @@ class Nodes:
         return number
 
     def described(self, number: int) -> bytes:
-        with self._lock:
-            return array("q", self._record(self._nodes[number])).tobytes()
+        node = self._nodes[number]
+        if isinstance(node, Outcomes):
+            thresholds = luck.thresholds(node.weights, node.total)
+            guide = array("i", [bisect_right(thresholds, draw) for draw in _GUIDE])
+            return b"".join([array("q", [0, _END]), guide, array("q", thresholds)])
+        return array("q", self._record(node)).tobytes()
 
-    def _record(self, node: Node | Outcomes) -> list[int]:
+    def _record(self, node: Node) -> list[int]:
         """How many exits it has, its operation, and then its details."""
         if isinstance(node, Apply):
+            if len(node.changes) > len(ROLES):
+                raise GameError("it changes a role twice", "give at most one Change for each", "Apply")
             record = [not isinstance(node.then, End), _APPLY, len(node.changes)]
             for own in node.changes:
                 update = self.updates(own.update)
@@ -60,36 +65,27 @@ class Nodes:
         if isinstance(node, Choose):
             among = (_AMONG.index(node.among), 0) if isinstance(node.among, Among) else (len(_AMONG), node.among)
             return [2, _CHOOSE, node.role, _PICKS.index(node.pick), *among, mask(set(node.skip))]
-        if isinstance(node, Outcomes):
-            thresholds = luck.thresholds(node.weights, node.total)
-            return [0, _END, *[bisect_right(thresholds, draw) for draw in _GUIDE], *thresholds]
         return [0, _END]
 
     def after(self, number: int, value: int) -> int:
         """`value` is what was read, the place of a roll's outcome, or whether anyone was chosen."""
-        with self._lock:
-            self.asked += 1
-            node, tables = self._nodes[number], self.tables
-            if isinstance(node, Reading):
-                if isinstance(node.aspect, Aspect):
-                    return self.instruction(tables.answered(node, self._answers.values[value][1]))
-                return self.instruction(tables.read(node, value))
-            if isinstance(node, Roll):
-                return self.instruction(tables.branch(node, value))
-            assert isinstance(node, Choose | Apply)
-            return self.instruction(
-                tables.node(node.if_nobody if isinstance(node, Choose) and not value else node.then)
-            )
+        node, tables = self._nodes[number], self.tables
+        if isinstance(node, Reading):
+            if isinstance(node.aspect, Aspect):
+                return self.instruction(tables.answered(node, self._answers.values[value][1]))
+            return self.instruction(tables.read(node, value))
+        if isinstance(node, Roll):
+            return self.instruction(tables.branch(node, value))
+        assert isinstance(node, Choose | Apply)
+        return self.instruction(tables.node(node.if_nobody if isinstance(node, Choose) and not value else node.then))
 
     def updated(self, update: int, status: int) -> int:
         """The new status, with its prospect in the low bits."""
-        with self._lock:
-            self.asked += 1
-            status = self.tables.updated(self.updates.values[update], status)
-            return status << _PROSPECT_BITS | self.tables.prospects[status]
+        tables = self.tables
+        if (change := self.updates.values[update]) is not None and status > LAST_OUT:
+            status = tables.number(change(tables.statuses[status]))
+        return status << _PROSPECT_BITS | tables.prospects[status]
 
     def seen(self, aspect: int, status: int) -> int:
         """The number of an aspect's answer. All the steps that read that aspect share it."""
-        with self._lock:
-            self.asked += 1
-            return self._answers((aspect, self._aspects.values[aspect](self.tables.statuses[status])))
+        return self._answers((aspect, self._aspects.values[aspect](self.tables.statuses[status])))

@@ -13,47 +13,45 @@ from probcalc.solve.sampled.compiled.nodes import Nodes
 from probcalc.solve.sampled.fights import Fights
 
 _PICKS = {"weakest": 1, "random": 2}
-_THREAD_TURNS = 50_000  # the fewest that are worth starting a thread for
-_TURNS_PER_QUESTION = 200  # Each thread has to ask everything again, which pays only if it is to play so many.
+_THREAD_TURNS = 12_000  # the fewest that are worth starting a thread for
 _NONE = np.zeros(0, np.int64)
 
 
 class CompiledProgram(Nodes):
     def __init__(self, tables: Tables) -> None:
         super().__init__(tables)
-        self._memories: list[object] = []  # one for each thread
-        self._turns = 0
+        self._memory = kernel.new_memory()
 
     def play(self, fights: Fights) -> None:
-        live, given = fights.live.astype(np.int64, copy=False), _given(fights)
-        parts = np.array_split(live, self._threads(len(live) * len(fights.slots)))
-        self._memories += [kernel.new_memory() for _ in parts[len(self._memories) :]]
+        stopped = np.zeros(1, np.int8)
+        live, given = fights.live.astype(np.int64, copy=False), _given(fights, stopped)
+        first, *others = np.array_split(live, self._threads(len(live) * len(fights.slots)))
 
-        def play(memory: object, part: Ints) -> int:
+        def play(part: Ints) -> int:
             try:
-                return kernel.play_round(memory, (self.described, self.after, self.updated, self.seen), part, *given)
+                methods = self.described, self.after, self.updated, self.seen
+                return kernel.play_round(self._memory, methods, part, *given)
             except kernel.EndlessTurn:
                 raise limits.endless_turn() from None
 
-        if len(parts) == 1:
-            turns = play(self._memories[0], live)
+        if not others:
+            fights.work += play(first)
         else:
-            with ThreadPoolExecutor(len(parts)) as threads:
-                turns = sum(threads.map(play, self._memories, parts))
-        self._turns += turns
-        fights.work += turns
+            with ThreadPoolExecutor(len(others)) as threads:
+                try:
+                    theirs = threads.map(play, others)
+                    fights.work += play(first) + sum(theirs)
+                finally:
+                    stopped[0] = True  # so that an interrupt does not wait for the round to end
         if fights.setup.may_go_down:
             ended = live[fights.endings.take(live) != 0]
             fights.end(ended, fights.endings.take(ended))
 
     def _threads(self, turns: int) -> int:
-        questions = self.asked // max(1, len(self._memories))
-        if turns < 2 * _THREAD_TURNS or questions * _TURNS_PER_QUESTION > self._turns + turns:
-            return 1
-        return min(spare_cores(), turns // _THREAD_TURNS)
+        return 1 if turns < 2 * _THREAD_TURNS else min(spare_cores(), turns // _THREAD_TURNS)
 
 
-def _given(fights: Fights) -> "kernel.Round":
+def _given(fights: Fights, stopped: Ints) -> "kernel.Round":
     setup, opens = fights.setup, fights.round == 1 and fights.first_positions is not None
     picks = sum((_PICKS[pick] * own for pick, own in fights.picks.items()), np.zeros_like(fights.preferred))
 
@@ -80,6 +78,7 @@ def _given(fights: Fights) -> "kernel.Round":
         *((log.counts, log.rolls) if log else [_NONE] * 2),
         *((swings.totals, swings.terms, swings.weights, swings.strengths) if swings else [_NONE] * 4),
         *((*swings.forecast, *swings.harms) if swings else [_NONE] * 8),
+        stopped,
     )
     return (
         arrays,

@@ -13,21 +13,31 @@ enum { ACTOR, ROLES = 5 };
 enum { OWN_SIDE, ENEMY_SIDE, COVER, SCREEN, GROUPS };
 enum { DOWN, LAST_OUT = 2 };
 enum { FLEES = 2 };
-enum { READ_STATUS, READ_WOUNDS, READ_ROUND, READ_COUNT, READ_ASPECT, CHOOSE, ROLL, APPLY, END, ROUND_OVER };
+enum { READ_STATUS, READ_WOUNDS, READ_ROUND, READ_COUNT, READ_ASPECT, CHOOSE, ROLL, APPLY, END, ROUND_OVER, UNKNOWN };
 enum { ALLIES, ALLIES_DOWN, ENEMIES, TARGETS, MELEE_TARGETS, MASK };
 enum { TARGETING, FIRST, NEXT, MOST_WOUNDED };
 enum { FIRST_TARGET, WEAKEST_TARGET, RANDOM_TARGET };
 enum { DRAW_BITS = 43, GUIDE_BITS = 8, PROSPECT_BITS = 2 };
 enum { GRADE_BITS = 8, GRADES = 1 << GRADE_BITS, STRENGTH_BITS = 20, LEVEL_BITS = 6, TERMS = 4, LOGGED_ROLLS = 4 };
 static const int64_t MOST_SWING = (int64_t)2 << 40;
-enum { BATCH = 256 }; /* fights that are played together */
+enum { ACTIVE = 256, POOL = 2048 }; /* fights that a thread plays at once, and those with the ones that wait to ask */
 static const uint64_t GAMMA = 0x9E3779B97F4A7C15u;
 
+/* A hash table with double hashing. No key is 0, which marks an empty place. */
+typedef struct { uint64_t key; intptr_t value; } Entry;
+typedef struct Table { size_t last, count; struct Table *outgrown; Entry entries[]; } Table;
+/* A function of a status or of what was read, as far as it is known. */
+typedef struct { int64_t number; Table *table; } Memo;
+/* Python gives a number, which is then replaced by what it stands for. */
+typedef union { int64_t number; Memo *memo; struct Node *node; } Link;
+
+typedef struct { int64_t role; Link aspect; } Reading;
 typedef struct { int64_t role, pick, among, mask, skip; } Choice;
-typedef struct { int64_t role, update, wounds, bleeds, goes_down; } Change;
+typedef struct { Link chance; int64_t number; } Roll;
+typedef struct { int64_t role; Link update; int64_t wounds, bleeds, goes_down; } Change;
 typedef struct { int64_t count; Change each[]; } Changes;
 /* `guide` has the first outcome that a draw with those high bits can pick. */
-typedef struct { int64_t guide[1 << GUIDE_BITS], thresholds[]; } Chance;
+typedef struct { int32_t guide[1 << GUIDE_BITS]; int64_t thresholds[]; } Chance;
 typedef struct { int64_t limit, groups[GROUPS]; } Fighter;
 typedef struct { int64_t preferred, pick; } Targeting;
 typedef struct { int64_t who, stream, node; } Slot;
@@ -35,31 +45,33 @@ typedef struct { int32_t chance, grade, wounds[ROLES]; } Logged;
 typedef struct { int32_t *rows, *roles, *wounds, *falls, *dealt; int64_t last_chance, width; } Harms;
 
 typedef struct Node {
-    int64_t number;
-    struct Node **next; /* by exit, where known */
+    Memo after;         /* for a reading: the next node, by what was read */
+    struct Node **next; /* for any other: the same, by exit */
     int64_t exits, operation, details[];
 } Node;
 
-/* A hash table with linear probing. No key is 0, which marks an empty place. */
-typedef struct { uint64_t key; intptr_t value; } Entry;
-typedef struct { Entry *entries; size_t count; int bits; } Table;
+typedef struct { void **items; size_t room; } Shelf; /* by number, where known */
 
 typedef struct {
-    Node **nodes; /* by number, where known */
-    size_t room;
-    Table readings, updates, aspects;
+    PyThread_type_lock lock; /* held to ask and to remember */
+    Shelf nodes, updates, aspects;
+    Table *outgrown; /* Another thread may still be reading these. */
+    int players;
 } Memory;
 
 typedef struct {
     Memory *memory;
     PyObject *described, *after, *updated, *seen; /* the methods of `Nodes` */
     PyThreadState *thread;
+    int asks; /* whether it holds the memory's lock and Python's */
+    volatile char *stopped;
+    Node **starts; /* by slot, and then those of `first_turns` */
     /* As in `Fights`. */
     int32_t *statuses, *last_blows;
     int16_t *wounds, *bands;
     int8_t *fates, *endings, *order, *first_positions;
     char *standing, *down, *have_been_down;
-    int64_t *first_turns;
+    int64_t *first_turns, first_turn_count;
     Fighter *fighters;
     Targeting *targetings;
     Slot *slots;
@@ -78,10 +90,12 @@ typedef struct {
 typedef struct {
     Node *node;
     uint64_t key;
-    int64_t fight, position, place, steps, standing, down, have_been_down, swing, who[ROLES];
-    int32_t strengths[2];
+    int64_t fight, standing, down, have_been_down, swing;
+    int32_t strengths[2], steps, place;
+    int32_t exit; /* that it has taken from its node, if it has yet to learn where that leads; otherwise -1 */
+    int8_t position, who[ROLES];
 } Turn;
 
-static Node turn_over = {.operation = END}, round_over = {.operation = ROUND_OVER};
+static Node turn_over = {.operation = END}, round_over = {.operation = ROUND_OVER}, unknown = {.operation = UNKNOWN};
 
 static PyObject *endless_turn;

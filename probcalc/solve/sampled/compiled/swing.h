@@ -1,16 +1,16 @@
 /* Keep the log of rolls and the swings of `control/swings.py`. */
 
 static inline Logged *logged(const Round *round, const Turn *turn, int64_t roll) {
-    return round->log + roll * round->slot_count * round->size + turn->place;
+    return round->log + (roll * round->slot_count + turn->place) * round->size + turn->fight;
 }
 
 static inline void log_roll(const Round *round, const Turn *turn, int64_t chance, int64_t grade) {
-    int8_t *count = round->log_counts + turn->place;
+    int8_t *count = round->log_counts + turn->place * round->size + turn->fight;
     if (*count < LOGGED_ROLLS) *logged(round, turn, (*count)++) = (Logged){(int32_t)chance, (int32_t)grade, {0}};
 }
 
 static inline void log_wounds(const Round *round, const Turn *turn, int64_t role, int64_t wounds) {
-    for (int roll = 0; roll < round->log_counts[turn->place]; roll++)
+    for (int roll = 0; roll < round->log_counts[turn->place * round->size + turn->fight]; roll++)
         logged(round, turn, roll)->wounds[role] += (int32_t)wounds;
 }
 

@@ -1,4 +1,7 @@
-/* One step of a turn: a reading, a choice, a roll or some changes. */
+/* One step of a turn: a reading, a choice, a roll or some changes.
+ *
+ * A step gives NULL if it needs what is unknown. It has then changed nothing, or else has left the turn's `exit`.
+ */
 
 static inline int64_t bit(int64_t who) { return (int64_t)1 << who; }
 
@@ -62,58 +65,93 @@ static inline int64_t targeted(const Round *round, Turn *turn, int64_t found) {
     return found;
 }
 
-static inline int64_t chosen(const Round *round, Turn *turn, const Choice *choice) {
+/* The first of these is chosen. */
+static inline int64_t candidates(const Round *round, Turn *turn, const Choice *choice) {
     int64_t found = reached(round, turn, choice), last = turn->who[choice->role];
     if (choice->pick == MOST_WOUNDED) found = worst_hurt(round, turn, found, 0);
     for (int64_t roles = choice->skip; roles; roles &= roles - 1) found &= ~bit(turn->who[lowest(roles)]);
     if (choice->pick == NEXT && last != round->nobody) found &= -bit(last + 1);
-    if (choice->pick == TARGETING) found = targeted(round, turn, found);
-    return lowest(found | bit(round->nobody));
+    return choice->pick == TARGETING ? targeted(round, turn, found) : found;
 }
 
-static inline int64_t rolled(const Round *round, Turn *turn, const Chance *chance, int64_t number) {
+static inline int64_t status_read(const Round *round, const Turn *turn, const Node *node) {
+    return round->statuses[cell(round, turn, turn->who[((const Reading *)node->details)->role])];
+}
+
+static inline Node *after_status(Round *round, const Turn *turn, Node *node) {
+    return after_value(round, node, status_read(round, turn, node));
+}
+
+static inline Node *after_aspect(Round *round, const Turn *turn, Node *node) {
+    Memo *aspect = ((const Reading *)node->details)->aspect.memo;
+    int64_t answer = of_status(round, aspect, round->seen, status_read(round, turn, node));
+    return answer < 0 ? NULL : after_value(round, node, answer);
+}
+
+/* Wounds, the round or a count. */
+static inline Node *after_number(Round *round, const Turn *turn, Node *node) {
+    int64_t role = ((const Reading *)node->details)->role, who = turn->who[role], own = cell(round, turn, who);
+    if (node->operation == READ_ROUND) return after_value(round, node, round->round);
+    if (node->operation == READ_COUNT)
+        return after_value(round, node, counted(present_in(round, turn) & round->fighters[turn->who[ACTOR]].groups[role]));
+    int64_t band = round->statuses[own] == DOWN ? 0 : round->bands[who * round->band_count + round->wounds[own]];
+    return after_value(round, node, band);
+}
+
+/* A visit to each of a side is the commonest long run of steps. Those whom it only looks at are passed over here. */
+static inline int64_t passed_over(Round *round, Turn *turn, const Choice *choice, int64_t found) {
+    Node *look = FETCH(Node *, turn->node->next[1]);
+    if (!look || round->asks || (look->operation != READ_ASPECT && look->operation != READ_STATUS)) return found;
+    for (; found; found &= found - 1) {
+        turn->who[choice->role] = (int8_t)lowest(found);
+        Node *next = look->operation == READ_ASPECT ? after_aspect(round, turn, look) : after_status(round, turn, look);
+        if (next != turn->node) break;
+    }
+    return found;
+}
+
+static inline Node *after_choice(Round *round, Turn *turn) {
+    const Choice *choice = (const Choice *)turn->node->details;
+    int64_t found = candidates(round, turn, choice);
+    if (choice->pick == NEXT) found = passed_over(round, turn, choice, found);
+    turn->who[choice->role] = (int8_t)lowest(found | bit(round->nobody));
+    return after_exit(round, turn, found != 0);
+}
+
+static inline Node *after_roll(Round *round, Turn *turn) {
+    const Roll *roll = (const Roll *)turn->node->details;
+    const Chance *chance = (const Chance *)roll->chance.node->details;
     int64_t drawn = draw(turn), outcome = chance->guide[drawn >> (DRAW_BITS - GUIDE_BITS)];
-    if (round->log) log_roll(round, turn, number, drawn >> (DRAW_BITS - GRADE_BITS));
-    if (round->swings) swing(round, turn, number, drawn >> (DRAW_BITS - GRADE_BITS));
     while (drawn >= chance->thresholds[outcome]) outcome++;
-    return outcome;
+    if (round->log) log_roll(round, turn, roll->number, drawn >> (DRAW_BITS - GRADE_BITS));
+    if (round->swings) swing(round, turn, roll->number, drawn >> (DRAW_BITS - GRADE_BITS));
+    return after_exit(round, turn, outcome);
+}
+
+/* One who stands takes a change. `after` is its new status, with the prospect in the low bits. Gives 1 if it falls. */
+static inline int changed(const Round *round, Turn *turn, const Change *change, int64_t after) {
+    int64_t who = turn->who[change->role], own = cell(round, turn, who), status = after >> PROSPECT_BITS;
+    int64_t limit = round->fighters[who].limit, wounds = round->wounds[own] + change->wounds;
+    wounds = wounds < 0 ? 0 : wounds > limit ? limit : wounds;
+    int falls = (wounds == limit) | (status <= LAST_OUT);
+    if (round->log) log_wounds(round, turn, change->role, change->wounds);
+    if (round->swings) weaken(round, turn, who, (falls ? limit : wounds) - round->wounds[own], falls);
+    if (falls) {
+        int64_t prospect = after & (bit(PROSPECT_BITS) - 1);
+        if (round->fates_differ) round->fates[own] = (int8_t)(prospect == FLEES || wounds == limit ? prospect : 0);
+        if (round->last_blows) {
+            round->last_blows[2 * own] = round->statuses[own];
+            round->last_blows[2 * own + 1] = (int32_t)change->update.memo->number;
+        }
+        status = DOWN;
+    }
+    round->wounds[own] = (int16_t)wounds;
+    round->statuses[own] = (int32_t)status;
+    return falls;
 }
 
 /* Gives 1 if the turn can go on, and 0 if its actor has fallen or the fight is decided. */
-static inline int applied(Round *round, Turn *turn, const Changes *changes) {
-    int64_t fell = 0, bled = 0, turned = 0;
-    for (const Change *change = changes->each; change < changes->each + changes->count; change++) {
-        int64_t who = turn->who[change->role], own = cell(round, turn, who), status = round->statuses[own];
-        if (status == DOWN) continue;
-        if (change->update) {
-            if ((status = updated(round, change->update, status)) < 0) return -1;
-            status >>= PROSPECT_BITS;
-        }
-        int64_t limit = round->fighters[who].limit, wounds = round->wounds[own] + change->wounds;
-        wounds = wounds < 0 ? 0 : wounds > limit ? limit : wounds;
-        bled |= (change->bleeds & round->first_blood) << who;
-        if (change->goes_down) turned |= (turn->down ^ -(int64_t)(change->goes_down > 0)) & bit(who);
-        int falls = wounds == limit || status <= LAST_OUT;
-        if (round->log) log_wounds(round, turn, change->role, change->wounds);
-        if (round->swings) weaken(round, turn, who, (falls ? limit : wounds) - round->wounds[own], falls);
-        if (falls) {
-            if (round->fates_differ) {
-                int64_t prospect = updated(round, 0, status);
-                if (prospect < 0) return -1;
-                prospect &= bit(PROSPECT_BITS) - 1;
-                round->fates[own] = (int8_t)(prospect == FLEES || wounds == limit ? prospect : 0);
-            }
-            if (round->last_blows) {
-                round->last_blows[2 * own] = round->statuses[own];
-                round->last_blows[2 * own + 1] = (int32_t)change->update;
-            }
-            fell |= bit(who);
-            status = DOWN;
-        }
-        round->wounds[own] = (int16_t)wounds;
-        round->statuses[own] = (int32_t)status;
-    }
-    if (!(fell | bled | turned)) return 1;
+static inline int settled(const Round *round, Turn *turn, int64_t fell, int64_t bled, int64_t turned) {
     turn->standing &= ~fell;
     turn->down = (turn->down ^ turned) & ~fell;
     turn->have_been_down = (turn->have_been_down | turn->down) & ~fell;
@@ -124,59 +162,59 @@ static inline int applied(Round *round, Turn *turn, const Changes *changes) {
     return !ending && !(fell & bit(turn->who[ACTOR]));
 }
 
-static inline int64_t status_read(const Round *round, const Turn *turn) {
-    return round->statuses[cell(round, turn, turn->who[turn->node->details[0]])];
-}
-
-static inline int64_t reading(const Round *round, const Turn *turn, const Node *node) {
-    int64_t role = node->details[0], who = turn->who[role], present = present_in(round, turn);
-    if (node->operation == READ_ROUND) return round->round;
-    if (node->operation == READ_COUNT) return counted(present & round->fighters[turn->who[ACTOR]].groups[role]);
-    int64_t own = cell(round, turn, who);
-    return round->statuses[own] == DOWN ? 0 : round->bands[who * round->band_count + round->wounds[own]];
+static inline Node *after_changes(Round *round, Turn *turn) {
+    const Changes *changes = (const Changes *)turn->node->details;
+    int64_t after[ROLES], fell = 0, bled = 0, turned = 0;
+    for (int64_t n = 0; n < changes->count; n++) {
+        const Change *change = changes->each + n;
+        int64_t status = round->statuses[cell(round, turn, turn->who[change->role])];
+        if ((after[n] = of_status(round, change->update.memo, round->updated, status)) < 0) return NULL;
+    }
+    for (int64_t n = 0; n < changes->count; n++) {
+        const Change *change = changes->each + n;
+        int64_t who = turn->who[change->role];
+        if (round->statuses[cell(round, turn, who)] == DOWN) continue;
+        bled |= (change->bleeds & round->first_blood) << who;
+        if (change->goes_down) turned |= (turn->down ^ -(int64_t)(change->goes_down > 0)) & bit(who);
+        fell |= (int64_t)changed(round, turn, change, after[n]) << who;
+    }
+    int goes_on = !(fell | bled | turned) || settled(round, turn, fell, bled, turned);
+    return goes_on && turn->node->exits ? after_exit(round, turn, 0) : &turn_over;
 }
 
 /* The first node of the fight's next turn. */
 static inline Node *next_turn(Round *round, Turn *turn) {
-    int64_t fight = turn->fight, position = turn->position, place;
+    int64_t fight = turn->fight, position = turn->position, acting = turn->standing & round->arrived, place;
     do {
-        if (position == round->slot_count || !turn->standing) return &round_over;
+        if (position == round->slot_count || !acting) return &round_over;
         place = round->order[position++ * round->size + fight];
-    } while (!(turn->standing & round->arrived & bit(round->slots[place].who)));
+    } while (!(acting & bit(round->slots[place].who)));
     const Slot *slot = &round->slots[place];
-    for (int role = 0; role < ROLES; role++) turn->who[role] = role == ACTOR ? slot->who : round->nobody;
+    memset(turn->who, (int)round->nobody, sizeof turn->who);
+    turn->who[ACTOR] = (int8_t)slot->who;
     turn->key = (uint64_t)(round->variants ? fight / round->variants : fight) * GAMMA + (uint64_t)slot->stream;
-    turn->position = position, turn->place = place * round->size + fight, turn->steps = 0;
+    turn->position = (int8_t)position, turn->place = (int32_t)place, turn->steps = 0;
     round->turns++;
-    if (round->first_turns && position - 1 == round->first_positions[fight])
-        return node_at(round, round->first_turns[fight % round->variants * round->slot_count + place]);
-    return node_at(round, slot->node);
+    if (round->first_turn_count && position - 1 == round->first_positions[fight])
+        place += (1 + fight % round->variants) * round->slot_count;
+    return round->starts[place];
 }
 
-static inline Node *after_step(Round *round, Turn *turn, int operation) {
-    Node *node = turn->node, *chance;
-    const Choice *choice = (const Choice *)node->details;
-    int64_t goes_on, answer;
-    if (++turn->steps > round->most_steps) return failed(round, endless_turn);
+static inline Py_ALWAYS_INLINE Node *after_step(Round *round, Turn *turn, int operation) {
     switch (operation) {
     case READ_STATUS:
-        return after_reading(round, node, status_read(round, turn));
+        return after_status(round, turn, turn->node);
     case READ_ASPECT:
-        answer = of_status(round, &round->memory->aspects, round->seen, node->details[1], status_read(round, turn));
-        return answer < 0 ? NULL : after_reading(round, node, answer);
+        return after_aspect(round, turn, turn->node);
     case CHOOSE:
-        turn->who[choice->role] = chosen(round, turn, choice);
-        return after_exit(round, node, turn->who[choice->role] != round->nobody);
+        return after_choice(round, turn);
     case ROLL:
-        chance = node_at(round, node->details[0]);
-        if (!chance) return NULL;
-        return after_exit(round, node, rolled(round, turn, (const Chance *)chance->details, node->details[1]));
+        return after_roll(round, turn);
     case APPLY:
-        goes_on = applied(round, turn, (const Changes *)node->details);
-        return goes_on < 0 ? NULL : goes_on && node->exits ? after_exit(round, node, 0) : &turn_over;
+        return after_changes(round, turn);
     case END:
         return next_turn(round, turn);
     default:
-        return after_reading(round, node, reading(round, turn, node));
+        return after_number(round, turn, turn->node);
     }
 }
