@@ -14,19 +14,22 @@ def ordered(
     setup: FightSetup, slots: Sequence[Slot], scores: Sequence[Ints], size: int, standing: Ints | None = None
 ) -> Ints:
     """By position and fight: a place in `slots`. `scores` is by fighter, and those not `standing` come last."""
-    ranks = np.empty((size, len(slots)), np.int32)
+    ranks = np.empty((len(slots), size), np.int32)
     for place, (who, band) in enumerate(slots):
-        score = setup.fighters[who].fixed_slots.get(band, scores[who])
-        ranks[:, place] = place - ((score if standing is None else np.where(standing >> who & 1, score, _LAST)) << 8)
-    ranks.sort(axis=1)
-    order: Ints = np.ascontiguousarray(ranks.astype(np.int8).T)  # The low byte is the place.
+        score = np.asarray(setup.fighters[who].fixed_slots.get(band, scores[who]), np.int32)
+        rank = place - ((score if standing is None else np.where(standing >> who & 1, score, _LAST)) << 8)
+        # An insertion sort of whole rows is several times as quick as sorting each fight's few ranks.
+        for earlier in ranks[:place]:
+            earlier[:], rank = np.minimum(earlier, rank), np.maximum(earlier, rank)
+        ranks[place] = rank
+    order: Ints = ranks.astype(np.int8)  # The low byte is the place.
     if not setup.sides_fill_slots:
         return order
     heroes = setup.heroes.bit_count()
     foes_so_far = np.zeros(size, np.int8)
     for position, places in enumerate(order):
         foe = places >= heroes
-        places[:] = np.where(foe, heroes + foes_so_far, position - foes_so_far)
+        places[:] = foe * (heroes + foes_so_far) + ~foe * (position - foes_so_far)
         foes_so_far += foe
     if standing is None:
         return order

@@ -15,7 +15,7 @@
 
 enum { STATUSES, WOUNDS, BANDS, FATES, ENDINGS, ORDER, FIRST_POSITIONS, STANDING, ARE_DOWN, HAVE_BEEN_DOWN, FIRST_TURNS,
        FIGHTERS, TARGETINGS, SLOTS, LAST_BLOWS, LOG_COUNTS, LOG, SWINGS, SWING_TERMS, WEIGHTS, STRENGTHS, WORTH_STANDING,
-       WORTH_PER_WOUND, SLOPES, HARM_ROWS, HARM_ROLES, HARM_WOUNDS, HARM_FALLS, HARM_DEALT, STOPPED, ARRAYS };
+       WORTH_PER_WOUND, SLOPES, HARM_ROWS, HARM_ROLES, HARM_WOUNDS, HARM_FALLS, HARM_DEALT, LIVE, PROGRESS, ARRAYS };
 
 static void *unless_empty(const Py_buffer *array) { return array->len ? array->buf : NULL; }
 
@@ -25,7 +25,8 @@ static void point_at(Round *round, const Py_buffer *a) {
     round->standing = a[STANDING].buf, round->fighters = a[FIGHTERS].buf, round->targetings = a[TARGETINGS].buf;
     round->slots = a[SLOTS].buf, round->down = a[ARE_DOWN].buf, round->have_been_down = a[HAVE_BEEN_DOWN].buf;
     round->first_positions = unless_empty(a + FIRST_POSITIONS), round->first_turns = a[FIRST_TURNS].buf;
-    round->first_turn_count = a[FIRST_TURNS].len / (Py_ssize_t)sizeof(int64_t), round->stopped = a[STOPPED].buf;
+    round->first_turn_count = a[FIRST_TURNS].len / (Py_ssize_t)sizeof(int64_t), round->progress = a[PROGRESS].buf;
+    round->live = a[LIVE].buf, round->live_count = a[LIVE].len / (Py_ssize_t)sizeof(int64_t);
     round->last_blows = unless_empty(a + LAST_BLOWS);
     round->size = a[ENDINGS].len, round->mask_bytes = a[STANDING].len / round->size;
     round->nobody = a[FIGHTERS].len / (Py_ssize_t)sizeof(Fighter);
@@ -51,10 +52,12 @@ static int found_starts(Round *round) {
     return found == count;
 }
 
-static void play(Round *round, const Py_buffer *live) {
-    Pool *pool = zeroed(sizeof *pool);
+static void play(Round *round) {
+    Pool *pool = malloc(sizeof *pool);
+    if (!pool) PyErr_NoMemory();
     if (pool && (round->starts = zeroed((size_t)(round->slot_count + round->first_turn_count) * sizeof(Node *)))) {
-        pool->fights = live->buf, pool->last_fight = pool->fights + live->len / (Py_ssize_t)sizeof(int64_t);
+        memset(pool->waiting, 0, sizeof pool->waiting);
+        pool->playing = 0, pool->fights = pool->last_fight = round->live;
         round->memory->players++;
         round->thread = PyEval_SaveThread();
         if (found_starts(round)) play_fights(round, pool);
@@ -66,10 +69,10 @@ static void play(Round *round, const Py_buffer *live) {
 
 static PyObject *play_round(PyObject *module, PyObject *arguments) {
     Round round = {0};
-    Py_buffer live, buffers[ARRAYS];
+    Py_buffer buffers[ARRAYS];
     PyObject *memory, *arrays;
-    if (!PyArg_ParseTuple(arguments, "O(OOOO)y*OLLLLLppp", &memory, &round.described, &round.after, &round.updated,
-                          &round.seen, &live, &arrays, &round.variants, &round.heroes, &round.arrived, &round.round,
+    if (!PyArg_ParseTuple(arguments, "O(OOOO)OLLLLLppp", &memory, &round.described, &round.after, &round.updated,
+                          &round.seen, &arrays, &round.variants, &round.heroes, &round.arrived, &round.round,
                           &round.most_steps, &round.first_blood, &round.fates_differ, &round.has_cover))
         return NULL;
     int held = 0;
@@ -77,10 +80,9 @@ static PyObject *play_round(PyObject *module, PyObject *arguments) {
         if (PyObject_GetBuffer(array, buffers + held, PyBUF_WRITABLE) < 0) break;
     if (held == ARRAYS && (round.memory = PyCapsule_GetPointer(memory, NULL))) {
         point_at(&round, buffers);
-        play(&round, &live);
+        play(&round);
     }
     while (held) PyBuffer_Release(buffers + --held);
-    PyBuffer_Release(&live);
     return PyErr_Occurred() ? NULL : PyLong_FromLongLong(round.turns);
 }
 
@@ -89,8 +91,8 @@ static void dropped(PyObject *capsule) { forget(PyCapsule_GetPointer(capsule, NU
 static PyObject *new_memory(PyObject *module, PyObject *nothing) {
     Memory *memory = zeroed(sizeof *memory);
     if (!memory) return NULL;
-    if (!(memory->lock = PyThread_allocate_lock())) return free(memory), PyErr_NoMemory();
-    PyObject *capsule = PyCapsule_New(memory, NULL, dropped);
+    memory->lock = PyThread_allocate_lock(), memory->claiming = PyThread_allocate_lock();
+    PyObject *capsule = memory->lock && memory->claiming ? PyCapsule_New(memory, NULL, dropped) : PyErr_NoMemory();
     if (!capsule) forget(memory);
     return capsule;
 }

@@ -202,6 +202,7 @@ static void clear(Shelf *shelf) {
 static void forget(Memory *memory) {
     clear(&memory->nodes), clear(&memory->updates), clear(&memory->aspects);
     forget_outgrown(memory);
-    PyThread_free_lock(memory->lock);
+    if (memory->lock) PyThread_free_lock(memory->lock);
+    if (memory->claiming) PyThread_free_lock(memory->claiming);
     free(memory);
 }

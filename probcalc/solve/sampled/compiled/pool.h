@@ -9,7 +9,7 @@ typedef struct {
     Turn turns[POOL], *queues[UNKNOWN + 1][POOL];
     Node *next[POOL];
     int waiting[UNKNOWN + 1], playing;
-    const int64_t *fights, *last_fight; /* those still to begin */
+    const int64_t *fights, *last_fight; /* those that it has claimed, and is still to begin */
 } Pool;
 
 /* A small fight has narrow masks. */
@@ -22,6 +22,17 @@ static inline void put_mask(const Round *round, char *masks, int64_t fight, int6
     if (round->mask_bytes == 2) ((int16_t *)masks)[fight] = (int16_t)mask;
     else if (round->mask_bytes == 4) ((int32_t *)masks)[fight] = (int32_t)mask;
     else ((int64_t *)masks)[fight] = mask;
+}
+
+static inline int has_a_fight(const Round *round, Pool *pool) {
+    if (pool->fights < pool->last_fight || pool->last_fight == round->live + round->live_count)
+        return pool->fights < pool->last_fight;
+    PyThread_acquire_lock(round->memory->claiming, WAIT_LOCK);
+    int64_t first = round->progress->claimed, last = first + CLAIM < round->live_count ? first + CLAIM : round->live_count;
+    round->progress->claimed = last;
+    PyThread_release_lock(round->memory->claiming);
+    pool->fights = round->live + first, pool->last_fight = round->live + last;
+    return first < last;
 }
 
 static inline void begin_fight(const Round *round, Pool *pool, Turn *turn) {
@@ -79,9 +90,9 @@ static int finished_asking(Round *round, Turn *turn) {
 static int serve_unknown(Round *round, Pool *pool) {
     int served = 0, count = pool->waiting[UNKNOWN];
     begin_asking(round);
-    for (; served < count && !*round->stopped && finished_asking(round, pool->queues[UNKNOWN][served]); served++)
+    for (; served < count && !round->progress->stopped && finished_asking(round, pool->queues[UNKNOWN][served]); served++)
         pool->queues[END][pool->waiting[END]++] = pool->queues[UNKNOWN][served];
-    if (served < count) *round->stopped = 1;
+    if (served < count) round->progress->stopped = 1;
     end_asking(round);
     pool->waiting[UNKNOWN] = 0;
     return served == count;
@@ -90,8 +101,8 @@ static int serve_unknown(Round *round, Pool *pool) {
 static void play_fights(Round *round, Pool *pool) {
     Turn **spare = pool->queues[ROUND_OVER];
     int *waiting = pool->waiting, used = 0;
-    while (!*round->stopped) {
-        while (pool->playing - waiting[UNKNOWN] < ACTIVE && pool->playing < POOL && pool->fights < pool->last_fight)
+    while (!round->progress->stopped) {
+        while (pool->playing - waiting[UNKNOWN] < ACTIVE && pool->playing < POOL && has_a_fight(round, pool))
             begin_fight(round, pool, waiting[ROUND_OVER] ? spare[--waiting[ROUND_OVER]] : pool->turns + used++);
         if (!pool->playing) return;
         int left = waiting[ROUND_OVER];

@@ -1,6 +1,6 @@
-"""Hand a round to the kernel, in a part for each core."""
+"""Hand a round to the kernel, in a thread for each core. Each takes fights until there are none left."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from probcalc.solve.sampled.compiled.nodes import Nodes
 from probcalc.solve.sampled.fights import Fights
 
 _PICKS = {"weakest": 1, "random": 2}
-_THREAD_TURNS = 12_000  # the fewest that are worth starting a thread for
+_THREAD_TURNS = 6000  # the fewest that are worth waking a thread for
 _NONE = np.zeros(0, np.int64)
 
 
@@ -21,28 +21,27 @@ class CompiledProgram(Nodes):
     def __init__(self, tables: Tables) -> None:
         super().__init__(tables)
         self._memory = kernel.new_memory()
+        self._helpers = ThreadPoolExecutor()  # It starts threads only as they are needed, and they end with it.
 
     def play(self, fights: Fights) -> None:
-        stopped = np.zeros(1, np.int8)
-        live, given = fights.live.astype(np.int64, copy=False), _given(fights, stopped)
-        first, *others = np.array_split(live, self._threads(len(live) * len(fights.slots)))
+        live, progress = fights.live.astype(np.int64, copy=False), np.zeros(2, np.int64)  # see round.h
+        given = _given(fights, live, progress)
 
-        def play(part: Ints) -> int:
+        def play() -> int:
             try:
-                methods = self.described, self.after, self.updated, self.seen
-                return kernel.play_round(self._memory, methods, part, *given)
+                return kernel.play_round(self._memory, (self.described, self.after, self.updated, self.seen), *given)
             except kernel.EndlessTurn:
                 raise limits.endless_turn() from None
 
-        if not others:
-            fights.work += play(first)
-        else:
-            with ThreadPoolExecutor(len(others)) as threads:
-                try:
-                    theirs = threads.map(play, others)
-                    fights.work += play(first) + sum(theirs)
-                finally:
-                    stopped[0] = True  # so that an interrupt does not wait for the round to end
+        helpers = []
+        try:
+            helpers += [self._helpers.submit(play) for _ in range(self._threads(len(live) * len(fights.slots)) - 1)]
+            fights.work += play()
+            fights.work += sum(helper.result() for helper in helpers if not helper.cancel())
+        except BaseException:
+            progress[0] = True  # The helpers stop, so that an interrupt does not wait for the round to end.
+            wait(helpers)
+            raise
         if fights.setup.may_go_down:
             ended = live[fights.endings.take(live) != 0]
             fights.end(ended, fights.endings.take(ended))
@@ -51,7 +50,7 @@ class CompiledProgram(Nodes):
         return 1 if turns < 2 * _THREAD_TURNS else min(spare_cores(), turns // _THREAD_TURNS)
 
 
-def _given(fights: Fights, stopped: Ints) -> "kernel.Round":
+def _given(fights: Fights, live: Ints, progress: Ints) -> "kernel.Round":
     setup, opens = fights.setup, fights.round == 1 and fights.first_positions is not None
     picks = sum((_PICKS[pick] * own for pick, own in fights.picks.items()), np.zeros_like(fights.preferred))
 
@@ -78,7 +77,8 @@ def _given(fights: Fights, stopped: Ints) -> "kernel.Round":
         *((log.counts, log.rolls) if log else [_NONE] * 2),
         *((swings.totals, swings.terms, swings.weights, swings.strengths) if swings else [_NONE] * 4),
         *((*swings.forecast, *swings.harms) if swings else [_NONE] * 8),
-        stopped,
+        live,
+        progress,
     )
     return (
         arrays,

@@ -20,7 +20,8 @@ enum { FIRST_TARGET, WEAKEST_TARGET, RANDOM_TARGET };
 enum { DRAW_BITS = 43, GUIDE_BITS = 8, PROSPECT_BITS = 2 };
 enum { GRADE_BITS = 8, GRADES = 1 << GRADE_BITS, STRENGTH_BITS = 20, LEVEL_BITS = 6, TERMS = 4, LOGGED_ROLLS = 4 };
 static const int64_t MOST_SWING = (int64_t)2 << 40;
-enum { ACTIVE = 256, POOL = 2048 }; /* fights that a thread plays at once, and those with the ones that wait to ask */
+/* The fights that a thread takes at a time, those that it plays at once, and those with the ones that wait to ask. */
+enum { CLAIM = 512, ACTIVE = 256, POOL = 2048 };
 static const uint64_t GAMMA = 0x9E3779B97F4A7C15u;
 
 /* A hash table with double hashing. No key is 0, which marks an empty place. */
@@ -53,18 +54,24 @@ typedef struct Node {
 typedef struct { void **items; size_t room; } Shelf; /* by number, where known */
 
 typedef struct {
-    PyThread_type_lock lock; /* held to ask and to remember */
+    PyThread_type_lock lock;     /* held to ask and to remember */
+    PyThread_type_lock claiming; /* held to take some of the live fights */
     Shelf nodes, updates, aspects;
     Table *outgrown; /* Another thread may still be reading these. */
     int players;
 } Memory;
+
+/* What the threads of one round share. */
+typedef struct { volatile int64_t stopped; int64_t claimed; } Progress;
 
 typedef struct {
     Memory *memory;
     PyObject *described, *after, *updated, *seen; /* the methods of `Nodes` */
     PyThreadState *thread;
     int asks; /* whether it holds the memory's lock and Python's */
-    volatile char *stopped;
+    Progress *progress;
+    const int64_t *live;
+    int64_t live_count;
     Node **starts; /* by slot, and then those of `first_turns` */
     /* As in `Fights`. */
     int32_t *statuses, *last_blows;
