@@ -9,6 +9,7 @@
 #define FETCH(type, place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define PUBLISH(type, place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #elif defined(_M_X64) /* There, MSVC gives `volatile` the same meaning. */
+#include <intrin.h>
 #define FETCH(type, place) (*(type volatile *)&(place))
 #define PUBLISH(type, place, value) (*(type volatile *)&(place) = (value))
 #else
@@ -52,7 +53,15 @@ static inline Entry *place_of(Table *table, uint64_t key, uint64_t *found) {
     return &table->entries[place];
 }
 
-static inline const Entry *recalled(Memo *memo, int64_t argument) {
+/* Nearly all that is looked up is in its first place. */
+INLINE const Entry *at_first_place(Memo *memo, int64_t argument) {
+    Table *table = FETCH(Table *, memo->table);
+    uint64_t key = (uint64_t)argument + 1;
+    Entry *entry = &table->entries[(size_t)key & table->last];
+    return FETCH(uint64_t, entry->key) == key ? entry : NULL;
+}
+
+static const Entry *recalled(Memo *memo, int64_t argument) {
     uint64_t found;
     Entry *entry = place_of(FETCH(Table *, memo->table), (uint64_t)argument + 1, &found);
     return found ? entry : NULL;
@@ -148,39 +157,41 @@ static Node *node_at(Round *round, int64_t number) {
 
 /* ---- What a step needs ---- */
 
-static Node *learn_exit(Round *round, Node *node, int64_t exit) {
-    Node *found = node_at(round, ask(round->after, node->after.number, exit));
-    PUBLISH(Node *, node->next[exit], found);
+static Node *learn_exit(Round *round, Turn *turn, int64_t exit) {
+    if (!round->asks) return turn->exit = exit, NULL;
+    Node *found = node_at(round, ask(round->after, turn->node->after.number, exit));
+    PUBLISH(Node *, turn->node->next[exit], found);
     return found;
 }
 
-static inline Node *after_exit(Round *round, Turn *turn, int64_t exit) {
+INLINE Node *after_exit(Round *round, Turn *turn, int64_t exit) {
     Node *found = FETCH(Node *, turn->node->next[exit]);
-    if (found) return found;
-    if (round->asks) return learn_exit(round, turn->node, exit);
-    turn->exit = (int32_t)exit;
-    return NULL;
+    return found ? found : learn_exit(round, turn, exit);
 }
 
-static Node *learn_reading(Round *round, Node *node, int64_t value) {
+static Py_NO_INLINE Node *learn_value(Round *round, Node *node, int64_t value) {
+    const Entry *entry = recalled(&node->after, value);
+    if (entry || !round->asks) return entry ? (Node *)entry->value : NULL;
     Node *found = node_at(round, ask(round->after, node->after.number, value));
     return found && keep(round->memory, &node->after, value, (intptr_t)found) == 0 ? found : NULL;
 }
 
-static inline Node *after_value(Round *round, Node *node, int64_t value) {
-    const Entry *entry = recalled(&node->after, value);
-    return entry ? (Node *)entry->value : round->asks ? learn_reading(round, node, value) : NULL;
+INLINE Node *after_value(Round *round, Node *node, int64_t value) {
+    const Entry *entry = at_first_place(&node->after, value);
+    return entry ? (Node *)entry->value : learn_value(round, node, value);
 }
 
-static int64_t learn_of_status(Round *round, Memo *memo, PyObject *method, int64_t status) {
+static Py_NO_INLINE int64_t learn_of_status(Round *round, Memo *memo, PyObject *method, int64_t status) {
+    const Entry *entry = recalled(memo, status);
+    if (entry || !round->asks) return entry ? entry->value : -1;
     int64_t found = ask(method, memo->number, status);
     return found >= 0 && keep(round->memory, memo, status, (intptr_t)found) == 0 ? found : -1;
 }
 
 /* What a method gives for a status, and an update or an aspect. */
-static inline int64_t of_status(Round *round, Memo *memo, PyObject *method, int64_t status) {
-    const Entry *entry = recalled(memo, status);
-    return entry ? entry->value : round->asks ? learn_of_status(round, memo, method, status) : -1;
+INLINE int64_t of_status(Round *round, Memo *memo, PyObject *method, int64_t status) {
+    const Entry *entry = at_first_place(memo, status);
+    return entry ? entry->value : learn_of_status(round, memo, method, status);
 }
 
 /* ---- Forgetting ---- */

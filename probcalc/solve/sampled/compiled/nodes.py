@@ -49,7 +49,7 @@ class Nodes:
         """How many exits it has, its operation, and then its details."""
         if isinstance(node, Apply):
             if len(node.changes) > len(ROLES):
-                raise GameError("it changes a role twice", "give at most one Change for each", "Apply")
+                raise GameError("it has more changes than there are roles", "give at most one for each", "Apply")
             record = [not isinstance(node.then, End), _APPLY, len(node.changes)]
             for own in node.changes:
                 update = self.updates(own.update)

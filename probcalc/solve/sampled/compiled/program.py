@@ -72,7 +72,7 @@ def _given(fights: Fights, live: Ints, progress: Ints) -> "kernel.Round":
         fights.first_turns.astype(np.int64) if opens else _NONE,
         columns(fights.limits[:-1], *fights.groups),
         columns(fights.preferred, picks),
-        columns(fights.slot_owner, fights.streams, fights.slot_start),
+        columns(fights.slot_owner, fights.bits[fights.slot_owner], fights.streams, fights.slot_start),
         fights.last_blows,
         *((log.counts, log.rolls) if log else [_NONE] * 2),
         *((swings.totals, swings.terms, swings.weights, swings.strengths) if swings else [_NONE] * 4),
