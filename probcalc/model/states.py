@@ -144,7 +144,7 @@ class StateSpace:
         self.nodes: Numbering[Any] = Numbering(END)  # of the tables, and any that a subclass adds
         self.rolls: set[Roll] = set()  # those that its moves have met
         self.choices, self.move, self.after = cache(self._choices), cache(self._move), cache(self._after)
-        self._landing, self._collapsed, self._members = cache(self._land_one), cache(self._collapse), cache(_members)
+        self.landing, self._collapsed, self._members = cache(self._land_one), cache(self._collapse), cache(_members)
         self._initiative = cache(partial(rerolling.roll_of, setup))
 
     def begin(self, start: Start) -> tuple[int, tuple[int, ...]]:
@@ -279,7 +279,7 @@ class StateSpace:
         self, moment: int, codes: Sequence[int], turn: Turn, move: Move
     ) -> Iterator[tuple[int, int, tuple[int, ...], Sequence[Fall]]]:
         """Each outcome of a move from one state: its weight, the next moment, everyone's codes, and who fell."""
-        landing, members, after = self._landing, move.members, list(codes)
+        landing, members, after = self.landing, move.members, list(codes)
         quiet = self.after(moment, 0, 0, None)
         for (effects, node), weight in move.outcomes.counts.items():
             falls: tuple[Fall, ...] = ()

@@ -1,5 +1,6 @@
 """Find out early that a fight is too large to list, as listing it to the limit would take a long time."""
 
+import math
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable
@@ -16,6 +17,13 @@ _FOLLOWED = 5  # of each move's outcomes; the mildest few lead to nearly every s
 def enforce(states: int, steps: int) -> None:
     limits.enforce(states, limits.EXACT_STATES, "states in the fight", "make the fight smaller")
     limits.enforce(steps, limits.EXACT_STEPS, "steps between the states of the fight", "make the fight smaller")
+
+
+def may_be_too_large(space: StateSpace, steps_a_state: float) -> bool:
+    """Whether it would pass a limit if the moments and the statuses met so far came with any wounds."""
+    turns = sum(moment.turn is None and not moment.order.ending for moment in space.moments.values)
+    states = space.setup.steady_round * turns * math.prod(codec.size - codec.limit for codec in space.codecs)
+    return states > limits.EXACT_STATES or states * steps_a_state > limits.EXACT_STEPS
 
 
 def refuse_if_widely_spread(space: StateSpace, call: Call) -> None:

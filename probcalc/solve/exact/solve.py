@@ -22,7 +22,8 @@ from probcalc.probability.markov.absorption import Absorption, Solver
 from probcalc.probability.markov.rounds import rounds
 from probcalc.probability.numbers.kinds import fraction
 from probcalc.probability.numbers.weights import Weights
-from probcalc.solve.exact.explore import HERO_FALLS, Stands, explore, final_events
+from probcalc.solve.exact.explore import explore
+from probcalc.solve.exact.rows import HERO_FALLS, Stands, final_events
 from probcalc.solve.figures import EXACT, Fate, Figures
 
 # The sizes that take about a second, so that the choice of method never depends on the clock.
