@@ -4,7 +4,7 @@ A step that reads the state becomes a tree, with a `Reading` at each fork. It is
 answers so far, until the step asks for one more. Forced steps and decisions leave only their readings behind.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from enum import IntEnum
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
@@ -26,6 +26,7 @@ from probcalc.model.steps import (
     Status,
     Step,
     Update,
+    View,
     following,
 )
 from probcalc.probability.numbers.weights import Weights
@@ -99,11 +100,22 @@ class _Replay:
         return self._answer(Source.COUNT, group, aspect)
 
 
+class Folded:
+    """A policy whose tables take each of these statuses for another, which nothing in the fight can tell it from."""
+
+    def __init__(self, policy: Policy, stand_ins: Mapping[Status, Status]) -> None:
+        self.policy, self.stand_ins = policy, stand_ins
+
+    def __call__(self, decision: Decide, view: View[Any]) -> Hashable:
+        return self.policy(decision, view)
+
+
 class Tables:
     """The compiled steps. They hold no fighter's number or name, so all fights with one policy can share them."""
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
+        self._stand_ins = policy.stand_ins if isinstance(policy, Folded) else {}
         self.statuses: list[Status | None] = [None, None, None]
         # By status, in a form that an array can read as it grows. See `common.fate`.
         self.prospects = bytearray(common.FATES)
@@ -120,7 +132,9 @@ class Tables:
     def number(self, status: Status) -> int:
         number = self._numbers.get(status)
         if number is None:
-            if status.collapsed:
+            if self._stand_ins and status in self._stand_ins:
+                number = self.number(self._stand_ins[status])
+            elif status.collapsed:
                 number = DOWN_AND_DYING if status.dying else DOWN
             else:
                 number = len(self.statuses)

@@ -9,6 +9,8 @@ from probcalc.call import Call
 from probcalc.games.interface import PreparedFight
 from probcalc.model.common import DIES, FALLS, FLEES
 from probcalc.model.setup import DRAW, ENDLESS, FOES, HEROES, Fighter
+from probcalc.model.states import StateSpace
+from probcalc.model.tables import Tables
 from probcalc.probability.distributions.distribution import Distribution, finite
 from probcalc.probability.distributions.rows import FurtherRows
 from probcalc.probability.frozen import FrozenMap
@@ -90,10 +92,14 @@ def _rounds(question: Matchup, figures: Figures) -> Distribution:
 
 
 def _more_rounds(question: Matchup, endless: Number, last: int) -> Distribution:
+    from probcalc.model.folding import folded
     from probcalc.solve.exact.solve import rounds_as_far_as
 
     call = Call()
-    return replace(rounds_as_far_as(question.space(call), last, call), _endless=endless)
+    space = question.space(call)
+    if type(space) is StateSpace and (setup := folded(space.setup, call)):
+        space = StateSpace(setup, Tables.of(setup.policy, call))
+    return replace(rounds_as_far_as(space, last, call), _endless=endless)
 
 
 def _estimate(question: Matchup, tally: "Tally") -> FightEstimate:

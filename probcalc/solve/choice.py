@@ -12,7 +12,7 @@ from probcalc.call import Call
 from probcalc.errors import LimitError, for_files
 from probcalc.model.setup import HEROES, FightSetup
 from probcalc.model.states import StateSpace
-from probcalc.model.tables import Tables
+from probcalc.model.tables import Folded, Tables
 from probcalc.solve.exact.solve import solve_exactly, solve_if_quick
 from probcalc.solve.figures import ESTIMATED, SAYS_LITTLE, Figures, combined, with_estimated_deaths, without_estimates
 from probcalc.solve.method import PRECISION, ROUGH_TOLERANCE, TOLERANCE, Method
@@ -28,6 +28,7 @@ NO_QUICK_PROOF = 15_000  # past this, no fight but a duel is proven in a few sec
 _NO_PROOF = 250_000  # past this, the whole budget proves nothing useful
 # The states that a default answer may visit in a pass: for `TOLERANCE`, and for `ROUGH_TOLERANCE`.
 PARTY_BUDGETS, _DUEL_BUDGETS = (14_000_000, 8_000_000), (5_000_000, 30_000_000)
+_FEW = 4  # fighters; with no more, folding may bring a proof within reach
 _DUEL_POWER = 0.55  # see `quick_passes`
 _DEATHS_BUDGET = 7_000_000  # A duel that takes more is proven without its deaths, which are estimated.
 _DEATHS_TRIALS = 50_000
@@ -84,14 +85,16 @@ class Solving:
 
     def solve(self) -> Solution:
         if self.method.exact:
+            self._fold()
             return Solution(self._exactly())
         if self.needs.watcher:
             self.needs.watcher(Solution(self.pilot.tally.figures, self.pilot.tally))
         if not self.method.estimate:
-            # A duel is seldom too large for a proof, and is spared the pilot where it can be.
-            may_be_small = self.method.tolerance is None and (self.is_duel or self.pilot.spread < TOO_MANY_TO_LIST)
-            if may_be_small and self._quick:
-                return Solution(self._quick)
+            found = self._if_small()
+            if not found and (len(self.setup.fighters) <= _FEW or self._proof_is_in_reach()) and self._fold():
+                found = self._if_small()
+            if found:
+                return Solution(found)
             if (self.is_duel and self.method.tolerance) or self._proof_is_in_reach():
                 self._prove()
                 if self.proof and self.proof.error <= self.method.good_enough:
@@ -110,6 +113,22 @@ class Solving:
         solution = self.so_far()
         assert solution is not None
         return solution
+
+    def _if_small(self) -> Figures | None:
+        # A duel is seldom too large for a proof, and is spared the pilot where it can be.
+        may_be_small = self.method.tolerance is None and (self.is_duel or self.pilot.spread < TOO_MANY_TO_LIST)
+        return self._quick if may_be_small else None
+
+    def _fold(self) -> bool:
+        """Go on with the same fight in fewer statuses, if many of them are alike."""
+        from probcalc.model.folding import folded
+
+        setup = folded(self.setup, self.call, in_a_hurry=self.method.in_a_hurry and not self.method.exact)
+        if setup:
+            self.setup, self.space = setup, StateSpace(setup, Tables.of(setup.policy, self.call))
+            for name in ("pilot", "_quick"):
+                vars(self).pop(name, None)
+        return setup is not None
 
     def _exactly(self) -> Figures:
         try:
@@ -167,7 +186,8 @@ class Solving:
         follower.gives_up_at = HOPELESS
         if isinstance(follower, Frontier):
             yield from quick_passes(follower, *(_DUEL_BUDGETS if self.is_duel else PARTY_BUDGETS), if_long)
-        elif not any(fighter.mortal for fighter in self.setup.fighters):
+        # Forgetting death makes statuses that folding has not compared.
+        elif isinstance(self.setup.policy, Folded) or not any(fighter.mortal for fighter in self.setup.fighters):
             yield from quick_passes(follower, *_DUEL_BUDGETS, if_long, _DUEL_POWER)
         else:
             yield from quick_passes(follower, _DUEL_BUDGETS[0], _DEATHS_BUDGET, if_long, _DUEL_POWER)

@@ -17,6 +17,8 @@ _LONG = 200  # rounds
 _CHEAP = 500_000  # states visited
 _FIRST_FLOOR, _QUICK_FLOOR = 1e-6, 1e-5
 HOPELESS = 0.6  # unknown after a pass at the quick floor
+# Its states times what it leaves unknown. Past this, hardly any of 200 random fights was proven in a few seconds.
+_FIRST_PASS_AT_MOST = 190_000
 _FIRST_SHARE = 4  # Such a pass gets one part in this of the budget.
 _LOWEST_FLOOR = 1e-30  # far above underflow, even times the rarest outcome that is played
 
@@ -66,9 +68,11 @@ def quick_passes(
             floor, unknown, visited, overhead = done[0]
             if unknown > HOPELESS or visited * (unknown / (2 * ROUGH_TOLERANCE)) ** power > budget:
                 return None
+            if visited * unknown > _FIRST_PASS_AT_MOST:
+                return None
             at_once = max(10, unknown / TOLERANCE)
             # The overhead grows too, though more slowly than the states.
-            fits = (visited - overhead) * at_once**0.5 < fine_budget / 2 and overhead * at_once**0.25 < fine_budget
+            fits = (visited - overhead) * at_once**0.5 < fine_budget / 2 and overhead * at_once**0.3 < fine_budget
             return floor / (at_once if fits else 10)
         fine, rough = _floor_for(done, 2 * TOLERANCE, fine_budget), _floor_for(done, 2 * ROUGH_TOLERANCE, budget)
         if fine or done[-1].unknown < 2 * ROUGH_TOLERANCE:

@@ -9,15 +9,16 @@ from typing import TypeVar
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import LimitError
-from probcalc.model.states import State, StateSpace
+from probcalc.model.states import Move, State, StateSpace
 from probcalc.probability.markov.chain import Chain, Row
 from probcalc.solve.exact import size
 from probcalc.solve.exact.rows import PartialRow, Rows
 
 K = TypeVar("K")
 
-_WORTH_A_SKIM = 230_000  # steps; a fight with fewer is listed before a skim would pay
-_STEPS_A_MOVE, _STEPS_A_ROLL = 3, 300  # Finding a move, or working out a roll, takes as long as so many steps.
+_WORTH_A_SKIM = 280_000  # steps; a fight with fewer is listed before a skim would pay
+# Finding a move, working out a new one, or working out a roll takes as long as so many steps.
+_STEPS_A_MOVE, _STEPS_A_NEW_MOVE, _STEPS_A_ROLL = 3, 100, 300
 _SUMS_A_STEP = 4  # and so many sums of weights take as long as one
 _KEPT_MOVES, _SAMPLE_ROWS = 20_000, 20
 
@@ -41,7 +42,7 @@ def explore(space: StateSpace, call: Call, most_work: float = math.inf) -> Explo
 class _Search:
     def __init__(self, space: StateSpace, call: Call, most_work: float) -> None:
         self.space, self.call, self.most_work = space, call, most_work
-        self.rows = Rows(space)
+        self.rows, self.moves = Rows(space), set[Move]()
         self.work, self.next_look = 0, float(_WORTH_A_SKIM)
         self.steps_a_state = 0.0
 
@@ -72,7 +73,10 @@ class _Search:
 
     def _move(self, state: State) -> PartialRow:
         moves = list(self.space.moves(*state))
-        self._spend(sum([_STEPS_A_MOVE + len(move.outcomes.counts) for _, move in moves]))
+        known = len(self.moves)
+        self.moves.update([move for _, move in moves])
+        steps = sum([_STEPS_A_MOVE + len(move.outcomes.counts) for _, move in moves])
+        self._spend(steps + _STEPS_A_NEW_MOVE * (len(self.moves) - known))
         return self.rows.of(state, moves)
 
     def _spend(self, steps: int) -> None:

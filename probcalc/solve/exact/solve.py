@@ -27,7 +27,7 @@ from probcalc.solve.exact.rows import HERO_FALLS, Stands, final_events
 from probcalc.solve.figures import EXACT, Fate, Figures
 
 # The sizes that take about a second, so that the choice of method never depends on the clock.
-_QUICK_STEPS = 220_000
+_QUICK_STEPS = 270_000
 _QUICK_CYCLES = 30_000  # the cubes of the sizes of the cuts, in the distinct components that are swept
 _QUICK_BITS = 2_000_000_000  # steps times the bits of the common denominator
 _QUICK_ROUND_WORK = 6_000_000
