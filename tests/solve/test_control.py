@@ -12,7 +12,7 @@ from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve.choice import Needs, Solving
 from probcalc.solve.method import Method
-from probcalc.solve.sampled.control import planning, variate
+from probcalc.solve.sampled.control import fitting, planning
 from probcalc.solve.sampled.control.harms import harms_in
 from probcalc.solve.sampled.control.swings import GRADES, RollLog
 from probcalc.solve.sampled.sample import played
@@ -78,7 +78,7 @@ def test_the_means_of_harm_are_those_of_every_grade():
 @pytest.mark.parametrize("name", ["turn-support", "wild-party", "dnd-pack", "genesys-brawl"])
 def test_luck_is_nothing_on_average_and_within_its_bound(name):
     setup, call = setup_of(FIGHTS / f"{name}.toml"), Call()
-    control = variate.fitted(setup, call, 1, 1000)
+    control = fitting.fitted(setup, call, 1, 1000)
     [fights] = played(setup, call, 1, range(20_000), begun=control.begun)
     luck, won = control.luck(fights), fights.endings == 1
     assert abs(luck.mean()) < 3.5 * luck.std() / math.sqrt(len(luck))
@@ -87,7 +87,7 @@ def test_luck_is_nothing_on_average_and_within_its_bound(name):
 
 def test_a_swing_stops_at_its_bound_and_is_still_nothing_on_average():
     setup, call = setup_of(DUEL), Call()
-    control = variate.fitted(setup, call, 1, 1000)
+    control = fitting.fitted(setup, call, 1, 1000)
     control = control._replace(weights=control.weights * 20, opening_weights=(0.0,) * len(control.opening_weights))
     [fights] = played(setup, call, 1, range(50_000), begun=control.begun)
     luck = control.luck(fights)

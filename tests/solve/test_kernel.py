@@ -10,7 +10,7 @@ from probcalc.model.tables import Tables
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve.sampled import program
-from probcalc.solve.sampled.control import variate
+from probcalc.solve.sampled.control import fitting
 from probcalc.solve.sampled.fights import Fights
 from probcalc.solve.sampled.sample import played
 from tests.helpers import FIGHTS
@@ -52,8 +52,8 @@ def luck_in(setup, compiled):
     call = Call()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(program, "COMPILED", compiled)
-        patch.setattr(variate, "PILOT_ROUNDS", 6)
-        control = variate.fitted(setup, call, 1, 200)
+        patch.setattr(fitting, "PILOT_ROUNDS", 6)
+        control = fitting.fitted(setup, call, 1, 200)
         [fights] = played(setup, call, 1, range(100), 6, begun=control.begun)
     return control.weights.tolist(), control.variance, control.luck(fights).tolist(), fights.swings.strengths.tolist()
 

@@ -17,8 +17,9 @@ _LONG = 200  # rounds
 _CHEAP = 500_000  # states visited
 _FIRST_FLOOR, _QUICK_FLOOR = 1e-6, 1e-5
 HOPELESS = 0.6  # unknown after a pass at the quick floor
-# Its states times what it leaves unknown. Past this, hardly any of 200 random fights was proven in a few seconds.
-_FIRST_PASS_AT_MOST = 190_000
+# Much overhead means many statuses, and then the loss falls slowly. Where its overhead times the root of its loss was
+# more than this, none of 200 random fights was proven in a few seconds.
+_TOO_VARIED = 550_000
 _FIRST_SHARE = 4  # Such a pass gets one part in this of the budget.
 _LOWEST_FLOOR = 1e-30  # far above underflow, even times the rarest outcome that is played
 
@@ -68,7 +69,7 @@ def quick_passes(
             floor, unknown, visited, overhead = done[0]
             if unknown > HOPELESS or visited * (unknown / (2 * ROUGH_TOLERANCE)) ** power > budget:
                 return None
-            if visited * unknown > _FIRST_PASS_AT_MOST:
+            if overhead * math.sqrt(unknown) > _TOO_VARIED:
                 return None
             at_once = max(10, unknown / TOLERANCE)
             # The overhead grows too, though more slowly than the states.

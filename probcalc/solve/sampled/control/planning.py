@@ -5,7 +5,7 @@ import math
 from probcalc.model.setup import DRAW, ENDINGS, ENDLESS, FOES, HEROES
 from probcalc.probability.numbers import betting
 from probcalc.solve.method import PRECISION, Method
-from probcalc.solve.sampled.control import variate
+from probcalc.solve.sampled.control import fitting
 from probcalc.solve.sampled.control.wager import Wager
 from probcalc.solve.sampled.sample import STRAGGLERS, Pilot
 from probcalc.solve.sampled.tally import Tally
@@ -26,7 +26,7 @@ def planned(method: Method, pilot: Pilot) -> tuple[Allowance, Wager | None]:
         return allowance(method, plain, pilot.work), None
     allowed = allowance(method, fewest, pilot.work)  # What no control could bring within the limit is refused at once.
     trials = min(max(_FITTING_TRIALS, allowed.trials // _FITTING_SHARE), _FITTING_CELLS // len(setup.fighters))
-    control = variate.fitted(setup, pilot.call, pilot.seed, trials)
+    control = fitting.fitted(setup, pilot.call, pilot.seed, trials)
     reach = 1 + control.most_luck(setup)
     needed = max(fewest, betting.trials_for(precision * _AIM, control.variance, reach))
     if needed > _WORTH_USING * plain:
