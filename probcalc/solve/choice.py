@@ -27,7 +27,7 @@ TOO_MANY_TO_LIST = 2000  # past this, the exact method is not quick
 NO_QUICK_PROOF = 15_000  # past this, no fight but a duel is proven in a few seconds
 _NO_PROOF = 250_000  # past this, the whole budget proves nothing useful
 # The states that a default answer may visit in a pass: for `TOLERANCE`, and for `ROUGH_TOLERANCE`.
-PARTY_BUDGETS, _DUEL_BUDGETS = (14_000_000, 8_000_000), (5_000_000, 30_000_000)
+PARTY_BUDGETS, _DUEL_BUDGETS = (14_000_000, 8_000_000), (5_000_000, 25_000_000)
 _FEW = 4  # fighters; with no more, folding may bring a proof within reach
 _DUEL_POWER = 0.55  # see `quick_passes`
 _DEATHS_BUDGET = 7_000_000  # A duel that takes more is proven without its deaths, which are estimated.
