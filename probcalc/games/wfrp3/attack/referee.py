@@ -1,7 +1,7 @@
 """Setting up one check: its pool, and the roll that resolves it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from probcalc.games.wfrp3.sheet.combatant import Combatant
 from probcalc.games.wfrp3.sheet.price import FREE, Price
 from probcalc.games.wfrp3.sheet.schema import QUALITIES
 from probcalc.games.wfrp3.sheet.stores import Stores
+from probcalc.model.steps import Step
 from probcalc.results.answer import Setting
 
 # Rules that an answer mentions only where a file has changed them.
@@ -66,6 +67,7 @@ class Referee:
         self.definitions, self.rules = definitions, definitions.table("rules", Rules)
         self.check, self.card = cache(self._check), cache(self._card)
         self._resolver, self._roll = cache(Resolver), cache(CardRoll)
+        self.sequels: dict[Hashable, Step] = {}  # what follows a check, by all that decides it
 
     @staticmethod
     def of(definitions: Definitions, call: Call) -> "Referee":

@@ -39,6 +39,7 @@ _METHODS = (
     ("rating", "usable_defences", "on_guard", "after_defence"),
     ("as_turn_begins", "on_move", "allows_action"),
 )
+_AFTER_THE_ROLL = ("on_outcome", "after_check", "after_defence")
 
 
 def given(table: Struct) -> dict[str, Any]:
@@ -114,9 +115,11 @@ class Modifier(Keys, frozen=True):
     """
 
     matters: ClassVar[tuple[bool, ...]]  # at each of the three times; nobody looks for it at the others
+    acts_after_the_roll: ClassVar[bool]
     can_be_limited: ClassVar[bool] = False  # to some checks, by a `Limit`
 
     def __init_subclass__(cls) -> None:
+        cls.acts_after_the_roll = any(getattr(cls, it) is not getattr(Modifier, it) for it in _AFTER_THE_ROLL)
         if "matters" in vars(cls):
             return
         cls.matters = tuple(any(getattr(cls, it) is not getattr(Modifier, it) for it in own) for own in _METHODS)
@@ -220,6 +223,10 @@ def total(active: Active) -> Total:
         zero = modifier.times(0)
         sums[zero] = _added(sums.get(zero, zero), modifier, times)
     return tuple(sorted(filter(given, sums.values()), key=repr))
+
+
+def after_the_roll(modifiers: Total) -> Total:
+    return tuple([modifier for modifier in modifiers if modifier.acts_after_the_roll])
 
 
 def in_force(active: Active, view: View[Status], viewpoint: Viewpoint, side: Side = None) -> Active:

@@ -14,7 +14,7 @@ from probcalc.games.wfrp3.attack.numbers import Declared, Outcome
 from probcalc.games.wfrp3.attack.referee import Defending
 from probcalc.games.wfrp3.attack.resolve import CardRoll
 from probcalc.games.wfrp3.effects.effect import Effect
-from probcalc.games.wfrp3.effects.kinds import ON_CHECKS, Active
+from probcalc.games.wfrp3.effects.kinds import ON_CHECKS, Active, after_the_roll
 from probcalc.games.wfrp3.fight import kin, survey
 from probcalc.games.wfrp3.fight.aftermath import END_OF_TURN, Landed
 from probcalc.games.wfrp3.fight.declaring import Intent, applies, declare, price_of, put_off, times_of
@@ -169,7 +169,11 @@ class SpendFortune(Decide, frozen=True):
 
 
 def _check(declared: Declared, intent: Intent, defending: Defending | None) -> "CardCheck":
-    return CardCheck(intent.play.fight.referee.check(declared, defending), intent, defending)
+    """What has gone into the dice is forgotten, so that checks with unlike dice share all that follows them."""
+    chance, play = intent.play.fight.referee.check(declared, defending), intent.play
+    play = replace(play, engaged=False, challenge=0, spare=0)
+    intent = replace(intent, play=play, modifiers=after_the_roll(intent.modifiers), on_target=())
+    return CardCheck(chance, intent, defending and defending._replace(modifiers=after_the_roll(defending.modifiers)))
 
 
 class CardCheck(Roll, frozen=True):
@@ -183,7 +187,8 @@ class CardCheck(Roll, frozen=True):
             on_dice = Pays(intent.paid.less(intent.price.stores))
             waits = InOrder((TakesStance(play.stance), on_dice, Waits(Waiting(play.action, play.stance, roll))))
             return Apply((Change(ACTOR, update=waits),), onward(play.fight, play.rest))
-        return _resolved(intent, self.defending, *roll)
+        known, key = play.fight.referee.sequels, (intent, self.defending, roll)
+        return known.get(key) or known.setdefault(key, _resolved(intent, self.defending, *roll))
 
     def told(self, random: Random, names: Sequence[str]) -> tuple[tuple[Outcome, int], str]:
         play, pool = self.intent.play, self.chance.pool
