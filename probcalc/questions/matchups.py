@@ -72,7 +72,7 @@ class MatchupsQuestion(Question):
         questions, fights = self.fights(), dict[tuple[str, str], Fight]()
         for pair, question in questions.items():
             part = call.part(" against ".join(pair), len(fights) / len(questions))
-            fights[pair] = question.solve(Needs(list_rounds=False), part)
+            fights[pair] = question.solve(Needs(list_rounds=False, counted=True), part)
         methods, names = {fight.method for fight in fights.values()}, self.entrants()
         risk = (1 - CONFIDENCE) / (4 * max(1, sum(fight.estimate is not None for fight in fights.values())))
         as_heroes, as_foes = (

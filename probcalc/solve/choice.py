@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from probcalc import limits
 from probcalc.call import Call
 from probcalc.errors import LimitError, for_files
-from probcalc.model.setup import HEROES, FightSetup
+from probcalc.model.setup import ENDINGS, HEROES, FightSetup
 from probcalc.model.states import StateSpace
 from probcalc.model.tables import Folded, Tables
 from probcalc.solve.exact.solve import solve_exactly, solve_if_quick
@@ -44,6 +44,7 @@ class Needs(NamedTuple):
     proof_only: bool = False  # it can use any bound, and no estimate
     # Given each block of sampled fights, to compare them with another question's. Both then need as many trials.
     paired: "Callable[[Fights], None] | None" = None
+    counted: bool = False  # an estimate must be a plain count over its trials
     explains: bool = False  # whether a plan is to be put into rules
     # Given each better answer on the way, a rough estimate first. Watching never changes the last.
     watcher: "Callable[[Solution], None] | None" = None
@@ -236,8 +237,9 @@ class Solving:
         from probcalc.solve.sampled.tally import Tally
         from probcalc.solve.sampled.trials import allowance, wanted
 
-        if self.needs.paired:
-            allowed, wager = allowance(self.method, wanted(self.method, None), self.pilot.work), None
+        if self.needs.paired or self.needs.counted:
+            chances = None if self.needs.paired else map(self.pilot.tally.ending, ENDINGS)
+            allowed, wager = allowance(self.method, wanted(self.method, chances), self.pilot.work), None
         else:
             allowed, wager = planned(self.method, self.pilot)
         trials, tally = allowed.trials, Tally(self.setup, wager)

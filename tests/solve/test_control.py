@@ -2,11 +2,13 @@
 
 import math
 import statistics
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from probcalc import Call, fight, limits
+from probcalc import Call, fight, limits, matchups
+from probcalc.model.steps import ACTOR, END, TARGET, Apply, Change, Choose, Roll
 from probcalc.probability.numbers import betting
 from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
@@ -17,6 +19,7 @@ from probcalc.solve.sampled.control.harms import harms_in
 from probcalc.solve.sampled.control.swings import GRADES, RollLog
 from probcalc.solve.sampled.sample import played
 from tests.helpers import FIGHTS, paired_figures
+from tests.solve import toy
 from tests.solve.test_estimates import near
 
 DUEL = FIGHTS / "plain-duel.toml"
@@ -154,3 +157,27 @@ def test_unfinished_fights_widen_the_interval_around_the_truth(always, monkeypat
     [fights] = played(setup, call, 1, range(50_000), begun=wager.control.begun)
     low, high = wager.plus(fights).bets["heroes"].interval
     assert low < exact.heroes < high and high - low > len(fights.live) / fights.size > 0.05
+
+
+@pytest.mark.parametrize("rolls_to_hit", [False, True])
+def test_a_fight_that_is_over_in_one_round(rolls_to_hit, always):
+    # Whoever goes first wins: the hero on a tie, so three times in four. With a roll, a 1 on a d4 fells the striker.
+    class Strikes(Roll, frozen=True):
+        def after(self, face):
+            return Apply((Change(TARGET if face > 1 else ACTOR, 1),))
+
+    turn = Choose(TARGET, Strikes(toy.D4) if rolls_to_hit else Apply((Change(TARGET, 1),)), END)
+    setup = toy.setup(toy.rash, (("heroes", 1, 1), ("foes", 1, 1)), turn)
+    setup = replace(setup, fighters=tuple(replace(own, initiative=toy.COIN) for own in setup.fighters))
+    tally = solved(setup, Call())
+    heroes = tally.ending("heroes")
+    assert heroes.low < (10 / 16 if rolls_to_hit else 3 / 4) < heroes.high < heroes.low + 0.005
+
+
+def test_matchups_widen_plain_counts(always, monkeypatch):
+    def asked():
+        return matchups("knight,brute", system="wild-d6", estimate=True, precision=0.005)
+
+    found = asked()
+    monkeypatch.setattr(planning, "WORTH_SAVING", math.inf)
+    assert asked() == found

@@ -17,6 +17,7 @@ from probcalc.solve.sampled.sample import PILOT_ROUNDS, played
 _LOGGED_CELLS = 100_000
 _STATES = 2  # that the forecast is fitted to, for each fight that is logged
 _DIGITS = 4  # see `forecast`
+_LEAST_VARIANCE = 0.001  # A rare upset may have been missed.
 _RIDGE = 0.02  # It keeps a term that seldom varies from getting a wild weight.
 
 
@@ -36,7 +37,9 @@ def fitted(setup: FightSetup, call: Call, seed: int, trials: int) -> Control:
     weights = np.zeros((count + 1, TERMS), np.int64)
     weights[:-1] = np.rint(found[: units.size].reshape(count, TERMS) * units * ONE)
     return control._replace(
-        weights=weights, opening_weights=tuple(found[units.size : -1].tolist()), variance=round(variance, _DIGITS + 1)
+        weights=weights,
+        opening_weights=tuple(found[units.size : -1].tolist()),
+        variance=max(round(variance, _DIGITS + 1), _LEAST_VARIANCE),
     )
 
 
@@ -55,16 +58,19 @@ def _won(fights: Fights, side: str) -> Ints:
 
 def _tables(setup: FightSetup, call: Call, seed: int, serials: range) -> tuple[Harms, Forecast]:
     states: list[tuple[Ints, Ints]] = []
-    [fights] = played(setup, call, seed, serials, PILOT_ROUNDS, partial(_keep, states), begun=_logged)
+    [fights] = played(setup, call, seed, serials, PILOT_ROUNDS, partial(_keep, states), begun=partial(_logged, states))
     assert fights.log is not None
     live, left = (np.concatenate(own, axis=-1) for own in zip(*states, strict=True))
     some = slice(None, None, len(live) // (_STATES * len(serials)) + 1)
     return harms_in(fights.log), forecast.fitted(setup, left[:, some], _won(fights, HEROES)[live[some]])
 
 
-def _logged(setup: FightSetup, program: Program, seed: int, first: int, size: int) -> Fights:
+def _logged(
+    states: list[tuple[Ints, Ints]], setup: FightSetup, program: Program, seed: int, first: int, size: int
+) -> Fights:
     fights = Fights(setup, program, seed, first, size)
     fights.log = RollLog(len(fights.slots) * size)
+    _keep(states, fights)
     return fights
 
 

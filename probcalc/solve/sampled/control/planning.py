@@ -12,7 +12,7 @@ from probcalc.solve.sampled.tally import Tally
 from probcalc.solve.sampled.trials import Allowance, allowance, wanted
 
 WORTH_SAVING = 1_000_000  # turns; fitting one takes about as long as a third of this
-_FITTING_SHARE, _FITTING_TRIALS, _FITTING_CELLS = 20, 4000, 400_000
+_FITTING_SHARE, _FITTING_TRIALS, _FITTING_CELLS = 60, 4000, 400_000
 _AIM, _NEXT_AIM = 0.98, 0.995  # the share of the precision that is aimed at, at first and with further trials
 _MOST_FURTHER = 3  # times the planned trials
 _WORTH_USING = 0.85  # the share of the plain trials. A turn is slower with one, and other figures are less sure.
@@ -22,15 +22,15 @@ def planned(method: Method, pilot: Pilot) -> tuple[Allowance, Wager | None]:
     setup, tally, precision = pilot.setup, pilot.tally, method.precision or PRECISION
     others = [tally.ending(DRAW), tally.ending(ENDLESS)]
     plain, fewest = wanted(method, map(tally.ending, ENDINGS)), wanted(method, others)
+    allowed = allowance(method, plain, pilot.work)  # What is past the limit is refused before any more work.
     if (plain - fewest) * pilot.work < WORTH_SAVING or tally.count(None) > STRAGGLERS * tally.trials:
-        return allowance(method, plain, pilot.work), None
-    allowed = allowance(method, fewest, pilot.work)  # What no control could bring within the limit is refused at once.
+        return allowed, None
     trials = min(max(_FITTING_TRIALS, allowed.trials // _FITTING_SHARE), _FITTING_CELLS // len(setup.fighters))
     control = fitting.fitted(setup, pilot.call, pilot.seed, trials)
     reach = 1 + control.most_luck(setup)
     needed = max(fewest, betting.trials_for(precision * _AIM, control.variance, reach))
     if needed > _WORTH_USING * plain:
-        return allowance(method, plain, pilot.work), None
+        return allowed, None
     allowed = allowance(method, needed, pilot.work)
     stake = betting.stake_for(allowed.trials, control.variance, reach)
     return allowed, Wager(control, {side: betting.Bets(stake, tally.ending(side).value) for side in (HEROES, FOES)})
