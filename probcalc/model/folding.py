@@ -18,6 +18,7 @@ from probcalc.probability.numbering import Numbering
 # reason, and is soon given up, while one with few has time to show that its statuses are alike.
 _POINTS = 6000
 _QUICK_QUESTIONS, _QUESTIONS = 200_000, 1_000_000  # The first takes about a second.
+_SORTINGS_A_QUESTION = 20  # Sorting by an update that is known is so much quicker than working one out.
 _WORTH_FOLDING = 0.8  # the share of the statuses that may be left. The tables must be worked out again.
 
 
@@ -26,16 +27,15 @@ def folded(setup: FightSetup, call: Call, in_a_hurry: bool = False) -> FightSetu
     """None if few of its statuses are alike, or finding out would take too long."""
     if setup.rerolls_initiative and any(fighter.with_initiative for fighter in setup.fighters):
         return None  # Those updates are made outside any turn.
-    shared = Tables.of(setup.policy, call)
-    reach = Reach(setup, shared, _POINTS, _QUICK_QUESTIONS if in_a_hurry else _QUESTIONS)
+    shared, questions = Tables.of(setup.policy, call), _QUICK_QUESTIONS if in_a_hurry else _QUESTIONS
+    reach = Reach(setup, shared, _POINTS, questions)
     for stage in reach.stages():
         call.report(f"Comparing statuses: {len(reach.readings):,}")
         try:
             stage()
         except Exception:  # It is too large, or the game's code has failed on something that may never happen.
             return None
-    kinds = _kinds(reach)
-    if len(set(kinds.values())) > _WORTH_FOLDING * len(kinds):
+    if (kinds := _kinds(reach, _SORTINGS_A_QUESTION * questions, call)) is None:
         return None
     first: dict[int, int] = {}
     pairs = ((shared.statuses[own], shared.statuses[first.setdefault(kind, own)]) for own, kind in kinds.items())
@@ -43,25 +43,32 @@ def folded(setup: FightSetup, call: Call, in_a_hurry: bool = False) -> FightSetu
     return replace(setup, policy=Folded(setup.policy, stand_ins))
 
 
-def _kinds(reach: Reach) -> dict[int, int]:
-    """A number for each status, which is the same for those that are alike. Kinds are split until none splits."""
+def _kinds(reach: Reach, most_work: int, call: Call) -> dict[int, int] | None:
+    """A number for each status, which is the same for those that are alike. Kinds are split until none splits.
+
+    None if too many are left, or that is too slow. A long count splits off only one kind each time.
+    """
     made = (after for updates in list(reach.updates.values()) for after in updates.values())
     statuses = sorted(own for own in {*reach.readings, *reach.updates, *made} if own > LAST_OUT)
     prospects, updates = reach.tables.prospects, Numbering[Hashable]()
     results = {own: sorted((updates(u), after) for u, after in reach.updates[own].items()) for own in statuses}
-    kinds = _numbered({own: (prospects[own], frozenset(reach.readings[own].items())) for own in statuses})
-    while True:
-        finer = _numbered(
-            {
-                own: (kinds[own], *[(update, kinds.get(after, -1 - after)) for update, after in results[own]])
-                for own in statuses
-            }
-        )
-        if max(finer.values(), default=0) == max(kinds.values(), default=0):
+    kinds, count = _numbered({own: (prospects[own], frozenset(reach.readings[own].items())) for own in statuses})
+    work = 1 + len(statuses) + sum(map(len, results.values()))
+    for _ in range(most_work // work):
+        if count > _WORTH_FOLDING * len(statuses):
+            break
+        call.report(f"Comparing statuses: {len(statuses):,}")
+        signs = {
+            own: (kinds[own], *[(update, kinds.get(after, -1 - after)) for update, after in results[own]])
+            for own in statuses
+        }
+        before, (kinds, count) = count, _numbered(signs)
+        if count == before:
             return kinds
-        kinds = finer
+    return None
 
 
-def _numbered(signs: Mapping[int, Hashable]) -> dict[int, int]:
+def _numbered(signs: Mapping[int, Hashable]) -> tuple[dict[int, int], int]:
+    """The same number for each status with the same sign, and how many numbers that takes."""
     number = Numbering[Hashable]()
-    return {status: number(sign) for status, sign in signs.items()}
+    return {status: number(sign) for status, sign in signs.items()}, len(number.values)

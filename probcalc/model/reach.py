@@ -17,6 +17,7 @@ _Point = tuple[Node, Participants]  # in a turn
 _Statuses = Mapping[int, set[int]]  # by participant
 
 _BRANCH_WORK, _CHANCE_WORK = 2, 30  # Working out a roll takes as long as following so many points.
+_CARRYING = 0.2  # Taking a status to a point costs as much time and memory as this share of a question.
 
 
 class TooLarge(Exception):
@@ -28,7 +29,7 @@ class Reach:
 
     def __init__(self, setup: FightSetup, shared: Tables, most_points: int, most_questions: int) -> None:
         self.setup, self.tables = setup, shared
-        self._points_left, self._questions_left = most_points, most_questions
+        self._points_left, self._questions_left = most_points, float(most_questions)
         # By status. A reading gives None where the game's code fails, as it may on what cannot happen.
         self.readings: dict[int, dict[Reading, Node | None]] = defaultdict(dict)
         self.updates: dict[int, dict[Update, int]] = defaultdict(dict)
@@ -59,7 +60,7 @@ class Reach:
         for point in list(self._waiting):
             self._visit(point, self._waiting.pop(point))
 
-    def _spend(self, points: int = 0, questions: int = 0) -> None:
+    def _spend(self, points: int = 0, questions: float = 0) -> None:
         self._points_left -= points
         self._questions_left -= questions
         if min(self._points_left, self._questions_left) < 0:
@@ -86,6 +87,7 @@ class Reach:
                 self._met[point] = defaultdict(set)
                 self._spend(points=1)
             if new := own - self._met[point][who]:
+                self._spend(questions=len(new) * _CARRYING)
                 self._met[point][who] |= new
                 self._waiting.setdefault(point, defaultdict(set))[who] |= new
 

@@ -27,9 +27,8 @@ TOO_MANY_TO_LIST = 2000  # past this, the exact method is not quick
 NO_QUICK_PROOF = 15_000  # past this, no fight but a duel is proven in a few seconds
 _NO_PROOF = 250_000  # past this, the whole budget proves nothing useful
 # The states that a default answer may visit in a pass: for `TOLERANCE`, and for `ROUGH_TOLERANCE`.
-PARTY_BUDGETS, _DUEL_BUDGETS = (14_000_000, 8_000_000), (5_000_000, 25_000_000)
+PARTY_BUDGETS, _DUEL_BUDGETS = (14_000_000, 8_000_000), (5_000_000, 30_000_000)
 _FEW = 4  # fighters; with no more, folding may bring a proof within reach
-_DUEL_POWER = 0.55  # see `quick_passes`
 _DEATHS_BUDGET = 7_000_000  # A duel that takes more is proven without its deaths, which are estimated.
 _DEATHS_TRIALS = 50_000
 _SMALL_BUDGET = 2_000_000  # states; so few are worth visiting for whatever they prove
@@ -126,6 +125,7 @@ class Solving:
 
         setup = folded(self.setup, self.call, in_a_hurry=self.method.in_a_hurry and not self.method.exact)
         if setup:
+            self.call = self.call.part("", own_caches=True)  # No other fight could use these tables.
             self.setup, self.space = setup, StateSpace(setup, Tables.of(setup.policy, self.call))
             for name in ("pilot", "_quick"):
                 vars(self).pop(name, None)
@@ -174,7 +174,7 @@ class Solving:
     def _passes(self, call: Call) -> Iterator[Figures]:
         from probcalc.solve.bounded import duel
         from probcalc.solve.bounded.frontier import Frontier
-        from probcalc.solve.bounded.passes import HOPELESS, passes, quick_passes
+        from probcalc.solve.bounded.passes import DUEL_GROWTH, HOPELESS, passes, quick_passes
 
         def if_long() -> Figures | None:
             return self._quick
@@ -189,13 +189,13 @@ class Solving:
             yield from quick_passes(follower, *(_DUEL_BUDGETS if self.is_duel else PARTY_BUDGETS), if_long)
         # Forgetting death makes statuses that folding has not compared.
         elif isinstance(self.setup.policy, Folded) or not any(fighter.mortal for fighter in self.setup.fighters):
-            yield from quick_passes(follower, *_DUEL_BUDGETS, if_long, _DUEL_POWER)
+            yield from quick_passes(follower, *_DUEL_BUDGETS, if_long, DUEL_GROWTH)
         else:
-            yield from quick_passes(follower, _DUEL_BUDGETS[0], _DEATHS_BUDGET, if_long, _DUEL_POWER)
+            yield from quick_passes(follower, _DUEL_BUDGETS[0], _DEATHS_BUDGET, if_long, DUEL_GROWTH)
             if self.proof and self.proof.error > ROUGH_TOLERANCE:
                 undying = duel.Duel(self.space, call, counts_deaths=False)
                 undying.gives_up_at = HOPELESS
-                for proof in quick_passes(undying, *_DUEL_BUDGETS, if_long, _DUEL_POWER):
+                for proof in quick_passes(undying, *_DUEL_BUDGETS, if_long, DUEL_GROWTH):
                     if proof.error < min(self.proof.error, PRECISION):
                         yield with_estimated_deaths(proof, self._deaths)
 

@@ -147,6 +147,23 @@ def test_a_status_that_never_stops_changing_is_given_up(monkeypatch):
     assert folding.folded(replace(setup, fighters=counting), Call()) is None
 
 
+@pytest.mark.parametrize(("most", "left"), [(20, 11), (4000, None)])
+def test_a_count_is_kept_as_far_as_it_matters_unless_that_is_slow_to_find(most, left):
+    class Counts(Update, frozen=True):
+        def __call__(self, status):
+            return status._replace(scars=frozenset({min(max(status.scars, default=0) + 1, most)}))
+
+    class WoundsIfLate(Forced, frozen=True):
+        def follow(self, view):
+            is_late = view.see(TARGET, lambda status: max(status.scars, default=0) >= most // 2)
+            return Apply((Change(ACTOR, update=Counts()), Change(TARGET, int(is_late))))
+
+    turn, setup = Choose(TARGET, WoundsIfLate(), END), scars(lambda view: False)
+    setup = replace(setup, fighters=tuple(replace(own, turns={"": turn}) for own in setup.fighters))
+    folded = folding.folded(setup, Call(), in_a_hurry=True)
+    assert (folded and left_of(folded, most + 1)) == left
+
+
 def test_a_fault_in_a_game_is_not_folded_away():
     setup = scars(lambda view: view.see(ACTOR, lambda status: 1 // (len(status.scars & {7, 8}) - 2) > 0))
     with pytest.raises(ZeroDivisionError):

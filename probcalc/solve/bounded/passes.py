@@ -28,6 +28,16 @@ class Follower(Protocol):
     def run(self, floor: float, enough: float, budget: int, most_rounds: int = limits.ROUNDS) -> Followed: ...
 
 
+class Growth(NamedTuple):
+    """The work grows at least as the accuracy to this power, and that on states so many times more."""
+
+    power: float
+    of_states: float
+
+
+_PARTY_GROWTH, DUEL_GROWTH = Growth(0.25, 1), Growth(0.55, 9)
+
+
 class _Pass(NamedTuple):
     floor: float
     unknown: float
@@ -57,17 +67,22 @@ def passes(
 
 
 def quick_passes(
-    follower: Follower, fine_budget: int, budget: int, if_long: Callable[[], Figures | None], power: float = 0.25
+    follower: Follower,
+    fine_budget: int,
+    budget: int,
+    if_long: Callable[[], Figures | None],
+    growth: Growth = _PARTY_GROWTH,
 ) -> Iterator[Figures]:
     """Prove `ROUGH_TOLERANCE` if that takes no more than `budget`, and `TOLERANCE` if no more than `fine_budget`.
 
-    The work grows at least as the accuracy to this `power`, so a first pass can show that neither is in reach.
+    With `growth`, a first pass can show that neither is in reach.
     """
 
     def lower(done: Sequence[_Pass]) -> float | None:
         if len(done) == 1:
             floor, unknown, visited, overhead = done[0]
-            if unknown > HOPELESS or visited * (unknown / (2 * ROUGH_TOLERANCE)) ** power > budget:
+            least = (unknown / (2 * ROUGH_TOLERANCE)) ** growth.power
+            if unknown > HOPELESS or max(visited, growth.of_states * (visited - overhead)) * least > budget:
                 return None
             if overhead * math.sqrt(unknown) > _TOO_VARIED:
                 return None
