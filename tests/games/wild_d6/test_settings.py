@@ -125,14 +125,14 @@ def test_best_play_knows_a_rolled_defence():
 def test_a_story_shows_every_die(run):
     rules = ("sides=8", "wild_dice=2", "defence=rolled")
     flags = [word for rule in rules for word in ("--set", f"rules.{rule}")]
-    text = " ".join(
-        run("simulate", "--sides", "duellist", "brute", "--system", "wild-d6", "--story", *flags).stdout.split()
-    )
-    told = re.findall(r"Defense roll of (\d)d8 on 4\+ shows ([\d ]+): .*?shows (.*?): (\d+) \w+ of (\d+) needed", text)
-    assert told
-    for dice, defence, attack, successes, need in told:
+    words = ("simulate", "--sides", "duellist", "brute", "--system", "wild-d6", "--story", "--seed", 30, *flags)
+    defence_roll = r"Defense roll of (\d)d8 on 4\+ shows ([\d ]+): "
+    attack_roll = r"on (\d)\+ shows (.*?): (\d+) \w+ of (\d+) needed"
+    told = re.findall(f"{defence_roll}.*?{attack_roll}", " ".join(run(*words).stdout.split()))
+    assert {target for _, _, target, *_ in told} == {"3", "4"}  # Someone falls prone, which gives advantage.
+    for dice, defence, target, attack, successes, need in told:
         assert (len(defence.split()), 1 + sum(face >= "4" for face in defence.split())) == (int(dice), int(need))
-        rolled = sum(face >= "4" for face in re.findall(r"\d", attack)) - attack.count("wild 1")
+        rolled = sum(face >= target for face in re.findall(r"\d", attack)) - attack.count("wild 1")
         assert (attack.count("wild"), max(0, rolled)) == (2, int(successes))
 
 
