@@ -39,6 +39,11 @@ WHEELS = (
 )
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 
+_OPENING = """\
+This site serves the software below from its downloads folder. Each has its own licence. Its Python is compiled to
+bytecode and its tests are left out, and it is otherwise unchanged.
+"""
+
 # Its package holds no licence text.
 _PYODIDE_NOTICE = f"""\
 Pyodide is under the Mozilla Public License 2.0: https://www.mozilla.org/MPL/2.0/
@@ -56,7 +61,8 @@ It holds these libraries, which are under the GNU Lesser General Public License,
 {}
 
 The scripts that build them for a browser, with any patches, are in this version of the repository above. Each is a
-shared library of its own within the wheel, which is a zip file, so you can put a build of your own in its place."""
+shared library of its own within the download, which is a zip file compressed with Zstandard, so you can put a build of
+your own in its place."""
 _SOURCES = {
     "flint": "https://github.com/flintlib/flint/releases/tag/v{0}",
     "gmp": "https://ftp.gnu.org/gnu/gmp/gmp-{0}.tar.xz",
@@ -69,22 +75,26 @@ class Fetched(NamedTuple):
     wheels: dict[Wheel, bytes]
 
 
-def _run(what: str, command: list[str], folder: str) -> None:
+def run(aim: str, command: list[str], folder: str, cure: str = "check that npm and pip can install packages") -> None:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         said = " ".join(" ".join(done.stderr.splitlines()[-3:]).split())
-        raise InputError(f"could not fetch {what} ({said})", "check that npm and pip can install packages")
+        raise InputError(f"could not {aim} ({said})", cure)
+
+
+def unzipped(data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
 
 
 def fetch(call: Call) -> Fetched:
     with tempfile.TemporaryDirectory() as folder:
         call.report("Fetching Pyodide", 0.0)
-        _run("Pyodide", [shutil.which("npm") or "npm", "pack", "--ignore-scripts", f"pyodide@{PYODIDE}"], folder)
-        call.report("Fetching the Python packages", 0.4)
+        run("fetch Pyodide", [shutil.which("npm") or "npm", "pack", "--ignore-scripts", f"pyodide@{PYODIDE}"], folder)
+        call.report("Fetching the Python packages", 0.1)
         pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--pre", "--only-binary=:all:"]
         pip += [f"--platform={_PLATFORM}", f"--python-version={_PYTHON}", "--disable-pip-version-check"]
-        _run("the Python packages", [*pip, *(f"{wheel.name}=={wheel.version}" for wheel in WHEELS)], folder)
-        call.report("Packing the site", 0.8)
+        run("fetch the Python packages", [*pip, *(f"{wheel.name}=={wheel.version}" for wheel in WHEELS)], folder)
         with tarfile.open(next(Path(folder).glob("*.tgz"))) as package:
             files = {name: package.extractfile(f"package/{name}") for name in _PYODIDE_FILES}
             pyodide = {name: file.read() for name, file in files.items() if file}
@@ -114,5 +124,4 @@ def licences(fetched: Fetched) -> str:
     notices = {f"Pyodide {PYODIDE}": _PYODIDE_NOTICE}
     notices |= dict(_notice(wheel.name, data) for wheel, data in fetched.wheels.items())
     parts = [f"{'=' * 80}\n{name}\n{'=' * 80}\n\n{text.strip()}\n" for name, text in notices.items()]
-    opening = "This site serves the software below, unchanged, from its downloads folder. Each has its own licence.\n"
-    return "\n".join([opening, *parts])
+    return "\n".join([_OPENING, *parts])

@@ -1,9 +1,13 @@
 """What is particular to the static site: what it fetches and when, and working offline."""
 
+import gzip
+import io
 import json
 import re
 import shutil
 import zipfile
+
+import cramjam
 
 from probcalc.web import runtime
 from tests.browser.hosting import hosting
@@ -16,6 +20,12 @@ DUEL = link(
 
 def has_fetched(host, name):
     return any(name in path for path, _ in host.sent)
+
+
+def files_of(site, package):
+    [download] = (site / "downloads").glob(f"{package}-*")
+    with zipfile.ZipFile(io.BytesIO(cramjam.zstd.decompress(download.read_bytes()))) as archive:
+        return archive.namelist()
 
 
 def test_a_first_visit_and_then_offline(site, visitor):
@@ -46,6 +56,16 @@ def test_a_first_visit_and_then_offline(site, visitor):
         assert player.visit(DUEL).figure("heroes") == "36.79%"
 
 
+def test_a_browser_has_no_python_to_compile_as_it_starts(site):
+    for package in ("probcalc", *(wheel.module for wheel in runtime.WHEELS)):
+        names = files_of(site, package)
+        assert f"{package}/__init__.pyc" in names
+        assert not [name for name in names if name.endswith(".py") or "/tests/" in name]
+    [library] = (site / "downloads").glob("python_stdlib.zip-*")
+    with zipfile.ZipFile(io.BytesIO(gzip.decompress(library.read_bytes()))) as archive:
+        assert {"typing.pyc", "fractions.pyc", "pickle.pyc", "encodings/cp1251.py"} <= set(archive.namelist())
+
+
 def test_it_has_a_notice_for_each_package(site):
     notices = (site / "licences.txt").read_text(encoding="utf-8")
     assert all(f"{wheel.name} {wheel.version.removesuffix('*')}" in notices for wheel in runtime.WHEELS)
@@ -54,8 +74,7 @@ def test_it_has_a_notice_for_each_package(site):
 
 def test_it_says_where_the_source_of_each_lgpl_library_is_and_pins_no_candidate(site):
     notices = (site / "licences.txt").read_text(encoding="utf-8")
-    with zipfile.ZipFile(next((site / "downloads").glob("flint-*"))) as wheel:
-        libraries = re.findall(r"\.libs/lib(\w+)\.so", " ".join(wheel.namelist()))
+    libraries = re.findall(r"\.libs/lib(\w+)\.so", " ".join(files_of(site, "flint")))
     assert sorted(libraries) == ["flint", "gmp", "mpfr"]
     assert all(re.search(rf"^  {name} ([0-9.]+): https://\S+\1", notices, re.MULTILINE) for name in libraries)
     assert all(re.fullmatch(r"[0-9.*]+", own) for own in (runtime.PYODIDE, *(own.version for own in runtime.WHEELS)))

@@ -2,6 +2,21 @@
 
 import { fetched, isKept, megabytes } from "../python/downloads.js";
 
+const INSTALL = `
+import compression.zstd, importlib, io, site, zipfile
+zipfile.ZipFile(io.BytesIO(compression.zstd.decompress(archive))).extractall(site.getsitepackages()[0])
+importlib.invalidate_caches()
+del archive
+`;
+// Unless FLINT's symbols are global, the loader copies them all for each of its modules, which takes twice as long.
+const IMPORT_FLINT = `
+import os, sys
+usual = sys.getdlopenflags()
+sys.setdlopenflags(usual | os.RTLD_GLOBAL)
+import flint
+sys.setdlopenflags(usual)
+`;
+
 /** @type {Download[]} */
 let downloads;
 /** @type {Promise<any>} */
@@ -50,12 +65,10 @@ async function imported(blob) {
 
 /**
  * @param {any} pyodide
- * @param {Blob} wheel
+ * @param {Blob} archive
  */
-async function install(pyodide, wheel) {
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(await wheel.arrayBuffer(), "zip", { extractDir });
-  pyodide.runPython("import importlib; importlib.invalidate_caches()");
+async function install(pyodide, archive) {
+  pyodide.runPython(INSTALL, { locals: pyodide.toPy({ archive: await archive.arrayBuffer() }) });
 }
 
 async function start() {
@@ -80,8 +93,8 @@ async function start() {
     lockFileContents: await expanded(take("pyodide-lock.json"), "application/json").json(),
   });
   self.fetch = usualFetch;
-  await install(pyodide, await expanded(take("probcalc"), "application/zip").blob());
-  for (const wheel of files.values()) await install(pyodide, wheel);
+  for (const archive of files.values()) await install(pyodide, archive);
+  pyodide.runPython(IMPORT_FLINT);
   return pyodide;
 }
 
@@ -114,7 +127,7 @@ async function answer(request, wanted) {
     downloads = downloads.filter((own) => own !== download);
     const what = download.when === "asked" ? "what fights need" : "what files need";
     try {
-      for (const wheel of (await fetchAll([download], what)).values()) await install(pyodide, wheel);
+      for (const archive of (await fetchAll([download], what)).values()) await install(pyodide, archive);
     } catch {
       downloads.push(download);
       return say({ problem: { text: `This browser has yet to fetch ${what}. Go online once.`, box: "connection" } });
