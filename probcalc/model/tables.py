@@ -15,6 +15,7 @@ from probcalc.errors import GameError
 from probcalc.model import common, steps
 from probcalc.model.steps import (
     Apply,
+    Aspect,
     Chance,
     Choose,
     Decide,
@@ -72,6 +73,14 @@ class _Unanswered(BaseException):
         self.reading = reading
 
 
+class _Stands(Aspect, frozen=True):
+    def __call__(self, status: Status | None) -> bool:
+        return status is not None
+
+
+_STANDS = _Stands()
+
+
 class _Replay:
     """A `View` that gives the answers that it has, and stops the step at the first that it lacks."""
 
@@ -85,7 +94,7 @@ class _Replay:
         return answer  # type: ignore[no-any-return]
 
     def stands(self, role: int) -> bool:
-        return self.see(role, lambda status: status is not None)
+        return self.see(role, _STANDS)
 
     def see(self, role: int, aspect: Callable[[Any], T]) -> T:
         return self._answer(Source.STATUS, role, aspect)
@@ -169,9 +178,13 @@ class Tables:
         return step
 
     def answered(self, reading: Reading, answer: Hashable) -> Node:
-        if answer not in reading.by_answer:
-            reading.by_answer[answer] = self._compiled(reading.step, (*reading.answers, answer))
-        return reading.by_answer[answer]
+        node = reading.by_answer.get(answer)
+        if node is None:
+            node = self._compiled(reading.step, (*reading.answers, answer))
+            if type(node) is Reading and node.role == reading.role and node.aspect is _STANDS is reading.aspect:
+                node = self.answered(node, answer)  # One step often asks this just after another.
+            reading.by_answer[answer] = node
+        return node
 
     def read(self, reading: Reading, value: int) -> Node:
         """Go on from a fork, given the status number, wounds, round or count. One value serves a run of readings."""

@@ -11,7 +11,7 @@ from probcalc.games.conditions import Viewpoint, met
 from probcalc.games.wild_d6.attack.resolve import AttackRoll, Outcome, attack, failed_save
 from probcalc.games.wild_d6.dice.odds import Fails
 from probcalc.games.wild_d6.fight.ground import movement_check
-from probcalc.games.wild_d6.fight.status import Inflicted, MountHurt, Status, Thrown, first_status
+from probcalc.games.wild_d6.fight.status import UNSEATED, Becomes, Inflicted, MountHurt, Status, Thrown, first_status
 from probcalc.games.wild_d6.rules import complications
 from probcalc.games.wild_d6.schema import Rules
 from probcalc.games.wild_d6.sheet.abilities import Ability
@@ -23,7 +23,6 @@ from probcalc.model.steps import (
     Among,
     Apply,
     Aspect,
-    Become,
     Change,
     Choose,
     Drawn,
@@ -49,12 +48,8 @@ class FightFacts(NamedTuple):
     shelters: bool = False  # whether cover or ranks can keep a reaction off anyone
 
 
-def whole(status: Status) -> Status:
-    return status
-
-
-def becomes(own: Status, role: int = ACTOR, wounds: int = 0) -> Change:
-    return Change(role, wounds, Become(own))
+def becomes(own: Status, role: int = ACTOR, wounds: int = 0, facing: int | None = None) -> Change:
+    return Change(role, wounds, Becomes(own, facing))
 
 
 def side_of(role: int) -> Among:
@@ -87,6 +82,7 @@ class Blow(Struct, frozen=True):
     if_stopped: Step  # in place of `then`, after a complication that costs something, or if the target has fallen
     says: str = "uses"
     at_mount: bool = False  # the target's
+    facing: int = 0  # what its user's is to be
 
 
 class Aim(Forced, frozen=True):
@@ -95,20 +91,18 @@ class Aim(Forced, frozen=True):
 
     def follow(self, view: View[Status]) -> Step:
         blow, rules = self.blow, self.blow.fight.rules
-        if not view.stands(blow.target):
+        if self.flanks is None and not view.stands(blow.target):
             return Apply((becomes(blow.own, blow.user),) if blow.own else (), blow.if_stopped)
         if rules.flanking == "auto" and blow.ability.kind == "melee" and self.flanks is None:
-            flanks, allies = _flanks(view, blow), side_of(blow.user)
-            return _Flanker(blow, flanks, among=allies, then=Aim(blow, False), role=ALLY, skip=(blow.user,)).start()
-        own, other = blow.own or view.see(blow.user, whole), view.see(blow.target, whole)
+            return _with_flanking(view, blow)
+        own, other = blow.own or view.see(blow.user, UNSEATED), view.see(blow.target, UNSEATED)
         mount = other.combatant.mount if blow.at_mount else None
         chance = attack(
             rules, blow.ability, own, first_status(mount) if mount else other, blow.round, bool(self.flanks)
         )
         if blow.ability.heals:
             return Heal(chance, blow)
-        facing = other.combatant.in_fight.seat * (blow.ability.kind == "melee")
-        blow = replace(blow, own=own._replace(helped=False, facing=facing))
+        blow = replace(blow, own=own._replace(helped=False))
         if mount:
             return _AttackOnMount(chance, blow, None, False, mount.limit - other.mount_wounds, _throws(blow, other))
         triggers = bool(other.combatant.triggered) and blow.user == ACTOR
@@ -136,11 +130,20 @@ class _Faces(Aspect, frozen=True):
         return ally.facing == self.seat
 
 
-def _flanks(view: View[Status], blow: Blow) -> Aspect:
-    """Whether an ally flanks the target."""
+class _Seat(Aspect, frozen=True):
+    def __call__(self, status: Status) -> int:
+        return status.seat
+
+
+def _with_flanking(view: View[Status], blow: Blow) -> Step:
+    """Go on once it is known whether an ally flanks the target."""
+    flanks: Aspect
     if blow.fight.has_distance:
-        return _Adjoins(view.see(blow.target, lambda status: status.position))
-    return _Faces(view.see(blow.target, lambda status: status.combatant.in_fight.seat))
+        flanks = _Adjoins(view.see(blow.target, lambda status: status.position))
+    else:
+        blow = replace(blow, facing=view.see(blow.target, _Seat()))
+        flanks = _Faces(blow.facing)
+    return _Flanker(blow, flanks, among=side_of(blow.user), then=Aim(blow, False), role=ALLY, skip=(blow.user,)).start()
 
 
 class _Flanker(ForEach, frozen=True):
@@ -215,7 +218,8 @@ class Attack(_Rolled, frozen=True):
             inflicted = Inflicted(blow.ability.condition, blow.ability.rounds + (blow.target == ACTOR))
             if self.save:
                 inflicted, then = None, _Saves(_Save(self.save, Change(blow.target, update=inflicted), then))
-        return Apply((becomes(own, blow.user), Change(blow.target, outcome.damage, inflicted)), then)
+        changes = becomes(own, blow.user, facing=blow.facing), Change(blow.target, outcome.damage, inflicted)
+        return Apply(changes, then)
 
 
 class _AttackOnMount(Attack, frozen=True):
@@ -227,7 +231,10 @@ class _AttackOnMount(Attack, frozen=True):
             return super().landed(outcome, mishap)
         blow = self.blow
         assert blow.own is not None
-        changes = becomes(blow.own, blow.user), Change(blow.target, update=MountHurt(outcome.damage))
+        changes = (
+            becomes(blow.own, blow.user, facing=blow.facing),
+            Change(blow.target, update=MountHurt(outcome.damage)),
+        )
         if outcome.damage < self.health_left:
             return Apply(changes, blow.then)
         return Apply(changes, self.throws, f"{{{blow.target}}}'s mount falls")
@@ -287,7 +294,7 @@ class _Triggered(Forced, frozen=True):
     then: Step
 
     def follow(self, view: View[Status]) -> Step:
-        if not view.stands(self.role) or (own := view.see(self.role, whole)).is_lost(self.round):
+        if not view.stands(self.role) or (own := view.see(self.role, UNSEATED)).is_lost(self.round):
             return self.then
         for action, condition in own.combatant.triggered:
             ability = action.ability

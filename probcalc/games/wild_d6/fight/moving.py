@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from probcalc.games.wild_d6.fight.blow import Aim, Blow, FightFacts, becomes, exposed, in_reach, whole
-from probcalc.games.wild_d6.fight.status import Status
+from probcalc.games.wild_d6.fight.blow import Aim, Blow, FightFacts, becomes, exposed, in_reach
+from probcalc.games.wild_d6.fight.status import UNSEATED, Status
 from probcalc.model.steps import ACTOR, OTHER, Among, Apply, ForEach, Step, View
 
 
@@ -42,7 +42,7 @@ class _Leaves(ForEach, frozen=True):
         if not view.see(OTHER, strikes):
             return onward
         return move.reaction(
-            view, view.see(OTHER, whole)._replace(reacted=True), onward, "takes the opportunity to use"
+            view, view.see(OTHER, UNSEATED)._replace(reacted=True), onward, "takes the opportunity to use"
         )
 
 
@@ -60,4 +60,4 @@ class _Arrives(ForEach, frozen=True):
 
         if not view.see(OTHER, strikes):
             return onward
-        return move.reaction(view, view.see(OTHER, whole)._replace(readied=False), onward, "uses its readied")
+        return move.reaction(view, view.see(OTHER, UNSEATED)._replace(readied=False), onward, "uses its readied")

@@ -7,7 +7,6 @@ from probcalc.files.definitions import Definitions
 from probcalc.games.sides import Member
 from probcalc.games.tactics import LineUp
 from probcalc.games.wild_d6.fight.ground import offered
-from probcalc.games.wild_d6.rules import rules_of
 from probcalc.games.wild_d6.schema import Battle, Rules
 from probcalc.games.wild_d6.sheet.combatant import Combatant, InFight, combatant
 from probcalc.model.setup import FOES, HEROES, within
@@ -27,7 +26,7 @@ def combatants(definitions: Definitions, members: Sequence[Member]) -> list[Comb
 
 
 def _in_fight(definitions: Definitions, line_up: LineUp, party: Sequence[Combatant], number: int) -> InFight:
-    rules, battle = rules_of(definitions), definitions.table("fight", Battle)
+    battle = definitions.table("fight", Battle)
     in_fight = InFight(
         faces_ranks=line_up.faces_ranks(number),
         offered=offered(definitions, party[number], [party[enemy] for enemy in within(line_up.enemies(number))]),
@@ -36,7 +35,7 @@ def _in_fight(definitions: Definitions, line_up: LineUp, party: Sequence[Combata
         move_need=battle.move_need,
     )
     if battle.distance is None:
-        return in_fight._replace(seat=(number + 1) * can_be_flanked(rules, line_up, party, number))
+        return in_fight
     if line_up.members[number].side == HEROES:
         return in_fight._replace(rear=-battle.room, backward=-1)
     return in_fight._replace(rear=battle.distance + battle.room, backward=1)

@@ -56,10 +56,11 @@ def prepare(encounter: Encounter[Combatant]) -> PreparedFight:
     last_timed = max([int(battle.caught_out != "none"), *ends, *(len(who.opening) for who in party)])
     covers = [_covered_by(number, members, party) for number in range(len(party))]
     reacts = battle.distance is not None or any(who.triggered for who in party)
-    flanks = any(can_be_flanked(rules, line_up, party, number) for number in range(len(party)))
+    flanked = [can_be_flanked(rules, line_up, party, number) for number in range(len(party))]
+    seats = [number + 1 if own and battle.distance is None else 0 for number, own in enumerate(flanked)]
     states = [member.state for member in members if member.state is not None]
     fight = FightFacts(
-        rules=structs.replace(rules, target="", flanking="auto" if flanks else "given"),
+        rules=structs.replace(rules, target="", flanking="auto" if any(flanked) else "given"),
         timed=last_timed > 0,
         has_distance=battle.distance is not None,
         inflicts=any(ability.condition for who in party for ability in who.abilities())
@@ -73,8 +74,8 @@ def prepare(encounter: Encounter[Combatant]) -> PreparedFight:
     def fighter(number: int, who: Combatant) -> Fighter:
         # A hero who may hold has a slot in both bands, and its status says which is live.
         holds, is_foe = who.can("hold"), members[number].side == FOES
-        start = first_status(who)._replace(position=(battle.distance or 0) * is_foe)
-        start = encounter.situated(number, start._replace(facing=facing(number, members, party, definitions)))
+        start = first_status(who)._replace(position=(battle.distance or 0) * is_foe, seat=seats[number])
+        start = encounter.situated(number, start._replace(facing=facing(number, members, seats, definitions)))
         surprise: Chance[bool] = Certain(False)
         if encounter.is_ambushed(number):
             surprise = Fails(roll_of(rules, who.sheet.wit + who.sheet.notice, disadvantage=start.has(1, *SHAKEN)), need)

@@ -30,14 +30,14 @@ def with_conditions(who: Combatant, member: Member, definitions: Definitions) ->
     return replace(who, conditions=last_rounds(member.state.conditions, place))
 
 
-def facing(number: int, members: Sequence[Member], party: Sequence[Combatant], definitions: Definitions) -> int:
+def facing(number: int, members: Sequence[Member], seats: Sequence[int], definitions: Definitions) -> int:
     member = members[number]
     if member.state is None or member.state.facing is None:
         return 0
     place = member.place(definitions) / "facing"
     if members[enemy := named(members, member.state.facing, place)].side == member.side:
         raise place.error(f"{members[enemy].name} is on its own side", "name an enemy")
-    return party[enemy].in_fight.seat
+    return seats[enemy]
 
 
 def _lacks(who: Combatant) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from probcalc.games.wild_d6.sheet.combatant import Combatant
-from probcalc.model.steps import Update
+from probcalc.model.steps import Aspect, Update
 
 SHAKEN = ("frightened", "exhausted")
 
@@ -28,6 +28,7 @@ class Status(NamedTuple):
     on_high_ground: bool = False
     readied: bool = False
     reacted: bool = False  # it has made its opportunity attack
+    seat: int = 0  # its number, from 1, where flanking must know who fights whom
     facing: int = 0  # the seat of the target of its latest attack, if that was melee and flanking asks
 
     @property
@@ -97,6 +98,25 @@ class Status(NamedTuple):
 
 def first_status(who: Combatant) -> Status:
     return Status(who, uses=tuple(uses for _, uses in who.counters))
+
+
+class _Unseated(Aspect, frozen=True):
+    def __call__(self, status: Status) -> Status:
+        return status._replace(seat=0, facing=0)
+
+
+# All of a status but its seat and whom it faces. With those, a crowd would need steps for each pair of each pair.
+UNSEATED = _Unseated()
+
+
+class Becomes(Update, frozen=True, cache_hash=True):
+    """It takes on an `UNSEATED` status. It keeps its seat, and its facing unless that is given."""
+
+    status: Status
+    facing: int | None = None
+
+    def __call__(self, status: Status) -> Status:
+        return self.status._replace(seat=status.seat, facing=status.facing if self.facing is None else self.facing)
 
 
 class Rerolled(Update, frozen=True):

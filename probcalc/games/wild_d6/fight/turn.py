@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from probcalc.files.spelling import slug
 from probcalc.games.conditions import Viewpoint, met
-from probcalc.games.wild_d6.fight.blow import FightFacts, becomes, healed, whole, with_ally
+from probcalc.games.wild_d6.fight.blow import FightFacts, becomes, healed, with_ally
 from probcalc.games.wild_d6.fight.ground import movement_check
-from probcalc.games.wild_d6.fight.status import Helped, Status
+from probcalc.games.wild_d6.fight.status import UNSEATED, Helped, Status
 from probcalc.games.wild_d6.fight.using import BacksAway, Turn, Use, moving, over_the_ground
 from probcalc.games.wild_d6.schema import ATTACK_MOUNT, OFFERED, TAKE_COVER
 from probcalc.games.wild_d6.sheet.abilities import Ability
@@ -58,7 +58,7 @@ class Begin(Forced, frozen=True):
     band: str
 
     def follow(self, view: View[Status]) -> Step:
-        own, fight = view.see(ACTOR, whole), self.fight
+        own, fight = view.see(ACTOR, UNSEATED), self.fight
         round = view.round(int) if fight.timed else 1
         move = own.move(round) * fight.has_distance
         turn = Turn(fight, round, self.band, move, move)
@@ -91,7 +91,7 @@ class GoesOn(Forced, frozen=True):
     roles: tuple[int, ...] | None = (TARGET, FRONT)  # the targets still to be checked, or None once all is ready
 
     def follow(self, view: View[Status]) -> Step:
-        own = view.see(ACTOR, whole)
+        own = view.see(ACTOR, UNSEATED)
         if self.roles is None:
             lost = own._replace(surprised=False).is_lost(self.turn.round)
             return _lost(self.turn, own) if lost else ChooseAction(self.turn, own)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from probcalc.games.wild_d6.fight.blow import Aim, Blow, FightFacts, in_reach, whole
+from probcalc.games.wild_d6.fight.blow import Aim, Blow, FightFacts, in_reach
 from probcalc.games.wild_d6.fight.ground import movement_check
 from probcalc.games.wild_d6.fight.moving import Move
-from probcalc.games.wild_d6.fight.status import Status, TurnEnds
+from probcalc.games.wild_d6.fight.status import UNSEATED, Status, TurnEnds
 from probcalc.games.wild_d6.sheet.abilities import Ability
 from probcalc.model.steps import (
     ACTOR,
@@ -108,7 +108,7 @@ class _Further(ForEach, frozen=True):
     left: int
 
     def follow(self, view: View[Status]) -> Step:
-        turn, ability, own = self.turn, self.ability, view.see(ACTOR, whole)
+        turn, ability, own = self.turn, self.ability, view.see(ACTOR, UNSEATED)
         reached = view.see(OTHER, lambda other: in_reach(ability, own.position, other.position))
         if not reached or (ability.heals and not view.wounds(OTHER, bool)):
             return self.onward()

@@ -46,7 +46,6 @@ class Tactic(NamedTuple):
 class InFight(NamedTuple):
     """What the rest of a fight makes of a combatant."""
 
-    seat: int = 0  # its number, from 1, where flanking must know who fights whom
     faces_ranks: bool = False  # whether melee cannot reach all of its enemies
     rear: int | None = None  # with a distance, the furthest square to which it can back away
     backward: int = 0  # a step that way
