@@ -55,8 +55,8 @@ class InFight(NamedTuple):
     is_hero: bool = True
     gap: int = 0  # between the places where the sides begin, in manoeuvres
     all_engaged: bool = False
-    seat: int = 0  # its number from 1, where the fight must know who has engaged whom
-    enemies: tuple[str, ...] = ()  # likewise: their names by seat, with a blank for each of its own side
+    has_seats: bool = False  # whether the fight must know who has engaged whom
+    enemies: tuple[str, ...] = ()  # if so: their names by seat, with a blank for each of its own side
     melee_allies: int = 0
     melee_enemies: int = 0
     has_allies: bool = False

@@ -44,7 +44,7 @@ def placed(battle: Battle, members: Sequence[Member], party: Sequence[Combatant]
             is_hero=is_hero,
             gap=gap,
             all_engaged=battle.range == "engaged",
-            seat=number + 1 if in_melee else 0,
+            has_seats=bool(in_melee),
             enemies=tuple(own.name * (enemies >> seat & 1) for seat, own in enumerate(members) if in_melee),
             melee_allies=in_melee & side,
             melee_enemies=in_melee & enemies,
@@ -128,7 +128,7 @@ def prepare(encounter: Encounter[Combatant]) -> PreparedFight:
             reads_wounds=bool(who.stimpacks) or (who.may_exert and not who.takes_strain),
             wound_bands=_bands(who),
             turns={"": first_step(who, mask(ally for ally in within(line_up.side(number)) if ally > number))},
-            first_status=lambda score, surprised, who=who: first_status(who),
+            first_status=lambda score, surprised, who=who, number=number: first_status(who, number),
             initiative=_initiative(battle, members[number], who),
             surprise=Certain(False),
         )

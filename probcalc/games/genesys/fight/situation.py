@@ -89,7 +89,7 @@ def state_of(status: Status) -> dict[str, Any]:
         keys["ammo"] = {slug(own.name): left for own, left in pairs if own.stats.limited_ammo}
     if in_fight.gap:
         keys["place"] = posture.place
-    if in_fight.seat and who.strikes:
+    if in_fight.has_seats and who.strikes:
         keys["engaged"] = in_fight.enemies[posture.facing - 1] if posture.facing else _NOBODY
     if any(own.is_held for own in who.arms):
         keys["holding"] = EMPTY_HANDED if posture.holding == DROPPED else who.arms[posture.holding].name

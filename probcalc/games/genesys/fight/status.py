@@ -35,6 +35,7 @@ class Status(NamedTuple):
     doses: int = 0  # the stimpacks that it has had today
     ammo: tuple[int, ...] = ()  # left for each weapon, if any is limited
     story_points: Points | None = None  # a hero's copy of both pools, once a point has moved
+    seat: int = 0  # its number from 1, if the fight has seats. Like combatants could share no step if `who` held it.
 
     @property
     def collapsed(self) -> bool:
@@ -80,7 +81,7 @@ class Status(NamedTuple):
         return words + [f"at {place}"] * bool(who.in_fight.gap)
 
 
-def first_status(who: Combatant) -> Status:
+def first_status(who: Combatant, number: int = 0) -> Status:
     sheet, ammo = who.sheet, tuple(own.stats.limited_ammo or 0 for own in who.arms)
     return Status(
         who,
@@ -89,6 +90,7 @@ def first_status(who: Combatant) -> Status:
         criticals=sheet.criticals,
         stimpacks=who.stimpacks,
         ammo=ammo if any(ammo) else (),
+        seat=number + 1 if who.in_fight.has_seats else 0,
     )
 
 
@@ -109,7 +111,7 @@ class Spot(NamedTuple):
 
 class _SpotOf(Aspect, frozen=True):
     def __call__(self, status: Status) -> Spot:
-        return Spot(status.posture.place, status.who.in_fight.seat, status.posture.facing)
+        return Spot(status.posture.place, status.seat, status.posture.facing)
 
 
 SPOT = _SpotOf()

@@ -42,7 +42,7 @@ _IDLES = Apply((Change(ACTOR, update=Idled()),))
 def first_step(who: Combatant, later: int) -> Step:
     """`later` are its allies who are listed after it, and so act after it."""
     in_fight = who.in_fight
-    can_be_engaged = who.shoots and in_fight.seat and (in_fight.melee_enemies or who.strikes)
+    can_be_engaged = who.shoots and in_fight.has_seats and (in_fight.melee_enemies or who.strikes)
     step = _LookAbout(who) if can_be_engaged else _with_targets(who, in_fight.all_engaged)
     if not who.passes_boosts:
         return step
@@ -68,7 +68,7 @@ class _LookAbout(Forced, frozen=True):
 
     def follow(self, view: View[Status]) -> Step:
         who, clear = self.who, _with_targets(self.who, False)
-        own = view.see(ACTOR, SPOT) if who.in_fight.gap or who.strikes else Spot(0, who.in_fight.seat, 0)
+        own = view.see(ACTOR, SPOT)
         near = who.in_fight.melee_enemies | own.faced
         return _UponIt(who, own, among=near, then=clear, role=ALLY).start() if near else clear
 
@@ -177,13 +177,13 @@ class ChooseAction(Decide, frozen=True):
         who, posture, in_fight, role = self.who, self.means.posture, self.who.in_fight, self.target(action)
         arm, way = who.arms[action.arm], []
         there = Spot(0, 0, 0)
-        if not arm.shoots and in_fight.seat:
+        if not arm.shoots and in_fight.has_seats:
             there = view.see(role, SPOT)
         elif in_fight.gap:
             there = there._replace(place=view.see(role, lambda status: status.posture.place))
         gap = there.place - posture.place
         moves = max(0, abs(gap) - arm.reach)
-        engages = bool(there.seat) and not there.engages(Spot(posture.place, in_fight.seat, posture.facing))
+        engages = bool(there.seat) and not there.engages(view.see(ACTOR, SPOT))
         steps_clear = arm.skill == "gunnery" and self.engaged and not moves
         if arm.is_held and posture.holding != action.arm:
             way.append(posture := posture._replace(holding=action.arm))
