@@ -87,7 +87,13 @@ class Pool:
 
     def span(self, count: Count) -> Clamp:
         """The least and largest value of a count; None where dice explode that way."""
-        return products.span(self.powers(count))
+        low: int | None = 0
+        high: int | None = 0
+        for die, number in self.dice:
+            least, most = _span(die, count) if number else (0, 0)
+            low = None if low is None or least is None else low + least * number
+            high = None if high is None or most is None else high + most * number
+        return low, high
 
     def joint(self, counts: Sequence[Count], clamps: Sequence[Clamp]) -> Weights[Point]:
         """The exact joint distribution of some counts, each clamped. An unbounded side needs a clamp."""

@@ -38,7 +38,8 @@ class Encounter(Generic[Who]):
         tables: Mapping[str, Any] = definitions.schema.tables
         self._rules = definitions.table("rules", tables["rules"])
         self._battle: Ambush = definitions.table("fight", tables["fight"])
-        self._targets = sides.targets(definitions, members, self._rules.target, [who.sheet.target for who in party])
+        self._own_targets = tuple([who.sheet.target for who in party])
+        self._targets = sides.targets(definitions, members, self._rules.target, self._own_targets)
         self.targeting, self._wounds_read = self._targets.targeting, self.line_up.wounds_read()
 
     def is_ambushed(self, number: int) -> bool:
@@ -143,4 +144,4 @@ class Encounter(Generic[Who]):
             found.setdefault("surprised", battle.caught_out)
         elif battle.surprised != "none":
             notes.append(f"The {battle.surprised} were surprised in round 1, which is over.")
-        return PreparedFight(setup, found, tuple(dict.fromkeys(notes)))
+        return PreparedFight(setup, found, tuple(dict.fromkeys(notes)), self._own_targets)

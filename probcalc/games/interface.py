@@ -210,6 +210,7 @@ class PreparedFight(NamedTuple):
     setup: "FightSetup"
     assumptions: Mapping[str, Setting]
     notes: tuple[str, ...]
+    own_targets: tuple[str | None, ...]  # by fighter: the `target` on its sheet
 
 
 class SuspectRule(NamedTuple):

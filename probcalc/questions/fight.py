@@ -11,13 +11,13 @@ from probcalc.errors import InputError, quoted
 from probcalc.files.definitions import Source, sources
 from probcalc.files.reading import PathName
 from probcalc.files.settings import Settings
-from probcalc.games.sides import Names
+from probcalc.games.sides import Names, targets
 from probcalc.model.setup import TARGET_RULES
 from probcalc.model.states import StateSpace
 from probcalc.probability.frozen import FrozenMap
 from probcalc.probability.numbers.kinds import Estimate
 from probcalc.questions.fight_answer import fight_answer, stopped
-from probcalc.questions.loading import Files, SystemName, changed, idle_settings, load
+from probcalc.questions.loading import Files, SystemName, idle_settings, load
 from probcalc.questions.matchup import Matchup
 from probcalc.results.fights import Fight
 from probcalc.solve.choice import Needs, Solving
@@ -78,11 +78,12 @@ class FightQuestion(Matchup):
         from probcalc.solve.sampled.fights import Variant
         from probcalc.solve.sampled.sample import glance
 
-        own, others = self.prepare(call).setup, {}
+        prepared, members = self.prepare(call), self.members()
+        own, others = prepared.setup, {}
         for rule in TARGET_RULES:
-            other = replace(self, definitions=changed(self.definitions, {"rules.target": rule})).prepare(call).setup
-            if other.targeting != own.targeting:
-                others[rule] = Variant(other.targeting)
+            targeting = targets(self.definitions, members, rule, prepared.own_targets).targeting
+            if targeting != own.targeting:
+                others[rule] = Variant(targeting)
         part, seed = call.part("Trying other targets"), self.method.chosen_seed
         chances = glance(own, list(others.values()), part, seed) if others else None
         return FrozenMap(zip(others, chances, strict=True)) if chances else None

@@ -150,7 +150,7 @@ class Matchup(Question):
                 raise InputError(problem, f"leave out {SLOT}", "--decide")
             if "slots" in assumptions:
                 assumptions["slots"] = f"{assumptions['slots']} unless a plan chooses"
-        return PreparedFight(setup, assumptions, prepared.notes)
+        return prepared._replace(setup=setup, assumptions=assumptions)
 
     def _once(self, call: Call, name: str, make: Callable[[], T]) -> T:
         """An answer and its exports ask again. It is large, so a call keeps only its latest question's."""

@@ -1,7 +1,7 @@
 """How many cores there are to work on."""
 
-import multiprocessing
 import os
+import sys
 
 
 def cores() -> int:
@@ -10,4 +10,5 @@ def cores() -> int:
 
 def spare_cores() -> int:
     """A sweep's worker has one, as there is a worker for each."""
-    return 1 if multiprocessing.parent_process() else cores()
+    multiprocessing = sys.modules.get("multiprocessing")  # It is slow to load, and a worker has it already.
+    return 1 if multiprocessing and multiprocessing.parent_process() else cores()

@@ -183,14 +183,17 @@ def _multiply(parts: Sequence[tuple[Terms, int]], clamps: Sequence[Clamp]) -> We
     guard(math.prod(sizes) * math.prod(cap + 1 for cap in caps.values()), total.bit_length())
 
     tops = tuple(caps.values())
-    result = {(0,) * len(caps): fmpz_poly([1])}
+    factors = []
     for part, power in parts:
         least = sum(strides[axis] * min(point[axis] for point, _ in part) for axis in axes)
         factor: dict[Point, fmpz_poly] = {}
         for point, weight in part:
             poly = factor.setdefault(tuple(min(point[axis], cap) for axis, cap in caps.items()), fmpz_poly())
             poly[sum(map(mul, point, strides)) - least] += weight
-        result = _saturating(result, _power(factor, power, tops), tops)
+        factors.append(_power(factor, power, tops))
+    result = {(0,) * len(caps): fmpz_poly([1])}
+    for factor in sorted(factors, key=len):  # Each capped count that comes in makes every later product several.
+        result = _saturating(result, factor, tops)
 
     values = [
         [clamp(v, bounds) for v in range(low, high + 1)] for (low, high), bounds in zip(extents, clamps, strict=True)

@@ -1,6 +1,7 @@
 """The numbers that go into a check, and those that come out of it."""
 
 from collections.abc import Iterable
+from operator import add
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
@@ -24,6 +25,11 @@ class Payoff(NamedTuple):
     lines: int = 0  # the `bit` of each that does more than these numbers say
     draws: int = 0  # further ones, for each critical
     harmless: int = 0  # lines by which a hit does no damage
+
+
+def both(first: Payoff, second: Payoff) -> Payoff:
+    """`together`, in half the time."""
+    return Payoff._make(map(add, first, second))
 
 
 def together(payoffs: Iterable[Payoff]) -> Payoff:

@@ -10,13 +10,15 @@ from typing import NamedTuple, TypeVar
 from probcalc import limits
 from probcalc.dice.pool import Pool
 from probcalc.errors import InputError, LimitError
-from probcalc.games.wfrp3.attack.numbers import Card, Lines, Outcome, Payoff, Victim, together
+from probcalc.games.wfrp3.attack.numbers import Card, Lines, Outcome, Payoff, Victim, both, together
 from probcalc.games.wfrp3.dice import NET, SYMBOLS, net
 from probcalc.games.wfrp3.rules import Rules
 from probcalc.probability.numbers.weights import Weights
 from probcalc.probability.series.products import Clamp, Point
 
 T = TypeVar("T")
+
+_CRITICAL = Payoff(criticals=1)
 
 
 class Option(NamedTuple):
@@ -47,8 +49,8 @@ def purchases(lines: Lines) -> list[tuple[int, Payoff]]:
     cheapest = {Payoff(): 0}
     for price, given in lines:
         for bought, cost in list(cheapest.items()):
-            both = together((bought, given))
-            cheapest[both] = min(cheapest.get(both, cost + price), cost + price)
+            total = both(bought, given)
+            cheapest[total] = min(cheapest.get(total, cost + price), cost + price)
         limits.enforce(len(cheapest), limits.CARD_PURCHASES, "ways to pick a card's lines", "use fewer lines")
     return sorted((cost, given) for given, cost in cheapest.items())
 
@@ -63,13 +65,15 @@ class Resolver:
         self.counted = max([0, *(most for *_, most in (*card.per_success, *card.counted))])  # successes
         self.resolve = cache(self._resolve)
         self._spend = cache(self._spend_boons)
+        self._buy = cache(self._buy_lines)
+        self._given = cache(self._given_by_stars)
         self.users = self._choices = 0
 
     def _resolve(self, successes: int, boons: int, comets: int, stars: int, exertion: int) -> Outcome:
         card = self.card
         if exertion:
             return _suffering(self.resolve(successes, boons, comets, stars, 0), card.exertion)
-        fixed, spare = [card.base, *(given for _, given in card.stars[:stars])], max(0, stars - len(card.stars))
+        fixed, spare = self._given(stars), max(0, stars - len(card.stars))
         outcome = self._spend_comets(successes if card.rolls else 1, boons - spare, comets, fixed).outcome
         if spare and any(card.miscast):
             outcome = _suffering(outcome, card.miscast)
@@ -77,20 +81,23 @@ class Resolver:
             return _suffering(outcome, Payoff(self_wounds=card.backfire), breaks=True)
         return outcome
 
-    def _spend_comets(self, successes: int, boons: int, comets: int, fixed: list[Payoff]) -> Option:
+    def _given_by_stars(self, stars: int) -> Payoff:
+        return together([self.card.base, *(given for _, given in self.card.stars[:stars])])
+
+    def _spend_comets(self, successes: int, boons: int, comets: int, fixed: Payoff) -> Option:
         if self.rules.comet == "success" or not comets:
-            return self._lines(successes + comets, boons, together(fixed))
+            return self._lines(successes + comets, boons, fixed)
         if self.victim is None:
             for price, given in self.card.comets:
                 if price <= comets:
-                    comets, fixed = comets - price, [*fixed, given]
-            return self._lines(successes + comets, boons, together(fixed))
+                    comets, fixed = comets - price, both(fixed, given)
+            return self._lines(successes + comets, boons, fixed)
         options = []
         for cost, bought in self.comets:
-            for criticals in range(comets - cost + 1):
-                given = together([*fixed, bought, Payoff(criticals=criticals)])
-                rest = comets - cost - criticals
+            given = both(fixed, bought)
+            for rest in range(comets - cost, -1, -1):
                 options += [self._lines(successes + n, boons + rest - n, given) for n in range(rest + 1)]
+                given = both(given, _CRITICAL)
         self._count(len(options))
         return max(options)
 
@@ -101,15 +108,17 @@ class Resolver:
 
     def _spend_boons(self, reached: int, successes: int, boons: int, given: Payoff) -> Option:
         """The user picks the boon lines that help it most, or the GM the bane lines that hurt it most."""
-        line = self.card.successes[reached - 1][1] if reached else Payoff()
-        option = self._chosen if self.card.choices else self._option
         options = [
-            option(reached, successes, together((given, line, bought)))
+            self._buy(reached, successes, given, bought)
             for cost, bought in (self.boons if boons > 0 else self.banes)
             if cost <= abs(boons)
         ]
         self._count(4 * len(options))
         return max(options) if boons > 0 else min(options, key=_for_the_gm)
+
+    def _buy_lines(self, reached: int, successes: int, given: Payoff, bought: Payoff) -> Option:
+        given = both(given, both(bought, self.card.successes[reached - 1][1]) if reached else bought)
+        return (self._chosen if self.card.choices else self._option)(reached, successes, given)
 
     def _chosen(self, reached: int, successes: int, given: Payoff) -> Option:
         """The user makes the choices of its lines, knowing what the GM will make of the others."""
