@@ -16,7 +16,7 @@ _PORT = 8765
     "--port", type=click.IntRange(0, 65535), help=f"Listen on this port (default {_PORT}); 0 is any free one."
 )
 @click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
-@click.option("--static", metavar="DIR", type=click.Path(), help="Write a site for any static host. It needs npm.")
+@click.option("--static", metavar="DIR", type=click.Path(), help="Write a site for any static host. It needs Node.js.")
 def command(file: str | None, port: int | None, no_open: bool, static: str | None) -> None:
     """Pools, attacks and encounters as a page, on this computer or as a site to publish.
 
