@@ -174,7 +174,7 @@ class Solving:
     def _passes(self, call: Call) -> Iterator[Figures]:
         from probcalc.solve.bounded import duel
         from probcalc.solve.bounded.frontier import Frontier
-        from probcalc.solve.bounded.passes import DUEL_GROWTH, HOPELESS, passes, quick_passes
+        from probcalc.solve.bounded.passes import DUEL_GROWTH, is_hopeless, passes, quick_passes
 
         def if_long() -> Figures | None:
             return self._quick
@@ -184,7 +184,7 @@ class Solving:
             worth = max(_USEFUL * self.needs.proof_only, self.tolerance)
             yield from passes(follower, self.tolerance, worth, self.budget, if_long)
             return
-        follower.gives_up_at = HOPELESS
+        follower.is_hopeless = is_hopeless
         if isinstance(follower, Frontier):
             yield from quick_passes(follower, *(_DUEL_BUDGETS if self.is_duel else PARTY_BUDGETS), if_long)
         # Forgetting death makes statuses that folding has not compared.
@@ -194,7 +194,7 @@ class Solving:
             yield from quick_passes(follower, _DUEL_BUDGETS[0], _DEATHS_BUDGET, if_long, DUEL_GROWTH)
             if self.proof and self.proof.error > ROUGH_TOLERANCE:
                 undying = duel.Duel(self.space, call, counts_deaths=False)
-                undying.gives_up_at = HOPELESS
+                undying.is_hopeless = is_hopeless
                 for proof in quick_passes(undying, *_DUEL_BUDGETS, if_long, DUEL_GROWTH):
                     if proof.error < min(self.proof.error, PRECISION):
                         yield with_estimated_deaths(proof, self._deaths)

@@ -124,6 +124,17 @@ def test_the_bounded_interval_holds_the_exact_value(file, floor, budget, first_b
         assert rough.endings["heroes"].error < 1e-6
 
 
+@pytest.mark.parametrize("moves", [1, 2, 5])
+def test_a_pass_that_is_given_up_within_a_round_stops_there_and_holds_the_exact_value(moves):
+    question = FightQuestion(load(FIGHTS / "wild-ambush.toml"))
+    frontier = Frontier(question.space(Call()), Call())
+    frontier.is_hopeless = lambda floor, dropped, overhead: frontier.arrays >= moves
+    followed = frontier.run(1e-12, 1e-9, 10**9)
+    assert followed.cut_short and len(followed.ended) <= 2 and followed.begun[-1] < 1 - followed.resolved - 0.01
+    exact = solve_exactly(question.space(Call()), Call())
+    assert all(holds(number, truth) for number, truth in paired_solutions(proof.figures(followed), exact))
+
+
 @given(encounters(sizes=[(1, 1), (1, 2)]))
 def test_swapping_sides_and_initiative_swaps_the_odds(file):
     sides = file["fight"]

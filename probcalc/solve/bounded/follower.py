@@ -1,5 +1,6 @@
 """What every pass of the bounded method does: follow a fight round by round, and keep account of its mass."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -34,7 +35,7 @@ class Followed:
     roundings: int = 1  # on the way to any mass
     longest_sum: int = 0  # roundings in adding up masses afterwards
     sums: int = 0
-    cut_short: bool = False  # by the budget or the limit on rounds
+    cut_short: bool = False  # by the budget, the limit on rounds, or a hopeless loss
 
     @staticmethod
     def nothing(limits: list[int]) -> "Followed":
@@ -54,7 +55,8 @@ class Followed:
 
 class RoundByRound(Generic[Live]):
     start: Live
-    gives_up_at = 1.0  # A pass is cut short once it has dropped more than this.
+    # Given the floor, the mass dropped so far and the overhead, whether to cut a pass short.
+    is_hopeless: Callable[[float, float, int], bool] | None = None
 
     def __init__(self, space: StateSpace, call: Call) -> None:
         self.space, self.setup, self.call, self.stalemates = space, space.setup, call, Stalemates(space)
@@ -69,8 +71,7 @@ class RoundByRound(Generic[Live]):
             masses = [] if live is None else self._masses(live)
             followed.begun.append(sum(float(own.sum()) for own in masses))
             followed.summed(sum(own.size for own in masses))
-            hopeless = self.gives_up_at < 1 and 1 - followed.resolved - followed.begun[-1] > self.gives_up_at
-            followed.cut_short = round > most_rounds or followed.visited > budget or hopeless
+            followed.cut_short = round > most_rounds or self._must_stop(masses)
             if live is None or followed.begun[-1] < enough or followed.cut_short:
                 break
             del masses  # A round lets go of its states as it plays them.
@@ -80,6 +81,16 @@ class RoundByRound(Generic[Live]):
                 next_search = round + 1 + round // 2  # A search that fails can be slow.
             live = None if quiet and self._ends_in_stalemate(live) else self._round(live, round)
         return followed
+
+    def _must_stop(self, fighting: Iterable[Floats]) -> bool:
+        """Given the masses of all the states that are still followed."""
+        followed = self.followed
+        if followed.visited > self.budget:
+            return True
+        if self.is_hopeless is None:
+            return False
+        dropped = 1 - followed.resolved - sum(float(own.sum()) for own in fighting)
+        return self.is_hopeless(self.floor, dropped, followed.overhead)
 
     def _count(self, states: int, rolls: int, other_work: int) -> None:
         """Count one move of some states. What earlier passes worked out counts too, so that work can be foreseen."""

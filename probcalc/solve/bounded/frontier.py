@@ -61,7 +61,9 @@ class Frontier(RoundByRound[list[Batch]]):
             left = [self.space.moments.values[moment].order.turns_left for moment in moments.tolist()]
             self._send(batch, np.array(left), places)
         moves: Counter[int] = Counter()
-        while (turns := max(waiting)) != _NEXT_ROUND and self.followed.visited <= budget:
+        while (turns := max(waiting)) != _NEXT_ROUND:
+            if self._must_stop(mass for batches in waiting.values() for _, mass in batches):
+                break
             moves[turns] += 1
             if moves[turns] > limits.TURN_STEPS:
                 raise limits.endless_turn()

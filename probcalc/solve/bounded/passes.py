@@ -16,7 +16,7 @@ _MOST_PASSES = 10
 _LONG = 200  # rounds
 _CHEAP = 500_000  # states visited
 _FIRST_FLOOR, _QUICK_FLOOR = 1e-6, 1e-5
-HOPELESS = 0.6  # unknown after a pass at the quick floor
+_HOPELESS = 0.6  # unknown after a pass at the quick floor
 # Much overhead means many statuses, and then the loss falls slowly. Where its overhead times the root of its loss was
 # more than this, none of 200 random fights was proven in a few seconds.
 _TOO_VARIED = 550_000
@@ -82,9 +82,9 @@ def quick_passes(
         if len(done) == 1:
             floor, unknown, visited, overhead = done[0]
             least = (unknown / (2 * ROUGH_TOLERANCE)) ** growth.power
-            if unknown > HOPELESS or max(visited, growth.of_states * (visited - overhead)) * least > budget:
+            if is_hopeless(floor, unknown, overhead):
                 return None
-            if overhead * math.sqrt(unknown) > _TOO_VARIED:
+            if max(visited, growth.of_states * (visited - overhead)) * least > budget:
                 return None
             at_once = max(10, unknown / TOLERANCE)
             # The overhead grows too, though more slowly than the states.
@@ -101,6 +101,11 @@ def quick_passes(
 
     most = max(fine_budget, budget)
     return _passes(follower, TOLERANCE, (most // _FIRST_SHARE, most * 5 // 4), if_long, _QUICK_FLOOR, lower)
+
+
+def is_hopeless(floor: float, dropped: float, overhead: int) -> bool:
+    """Whether a pass shows that no proof is quick. Both figures only grow, so this can be asked part way through."""
+    return dropped > _HOPELESS or (floor == _QUICK_FLOOR and overhead**2 * dropped > _TOO_VARIED**2)
 
 
 def _passes(
