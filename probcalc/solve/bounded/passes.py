@@ -90,7 +90,9 @@ def quick_passes(
             # The overhead grows too, though more slowly than the states.
             fits = (visited - overhead) * at_once**0.5 < fine_budget / 2 and overhead * at_once**0.3 < fine_budget
             return floor / (at_once if fits else 10)
-        fine, rough = _floor_for(done, 2 * TOLERANCE, fine_budget), _floor_for(done, 2 * ROUGH_TOLERANCE, budget)
+        # Overhead is the slower kind of work, so a fine proof may have no more of it than a rough one.
+        fine = _floor_for(done, 2 * TOLERANCE, fine_budget, most_overhead=budget)
+        rough = _floor_for(done, 2 * ROUGH_TOLERANCE, budget)
         if fine or done[-1].unknown < 2 * ROUGH_TOLERANCE:
             return fine
         # Early passes overstate the growth, so a cheap one that is nearly hopeful is worth another.
@@ -139,7 +141,7 @@ def _passes(
         floor = None if proof.widest <= goal or stuck else lower(done)
 
 
-def _floor_for(done: Sequence[_Pass], goal: float, budget: int) -> float | None:
+def _floor_for(done: Sequence[_Pass], goal: float, budget: int, most_overhead: float = math.inf) -> float | None:
     """The floor that would leave `goal` unknown, going by the last two passes. None if that is past the budget.
 
     The mass dropped and the work done each follow a rough power of the floor. Both get better as it falls.
@@ -149,15 +151,16 @@ def _floor_for(done: Sequence[_Pass], goal: float, budget: int) -> float | None:
     gain = min(1.0, max(0.1, 1.1 * math.log(before.unknown / last.unknown) / apart))
     parts = (before.overhead, last.overhead), (before.visited - before.overhead, last.visited - last.overhead)
 
-    def work(fall: float) -> float:
-        """Where the logarithm of the floor is lower by this."""
+    def work(fall: float) -> list[float]:
+        """The overhead and the states, where the logarithm of the floor is lower by this."""
         growths = (max(0.05, 0.85 * math.log((now + 1) / (was + 1)) / apart) for was, now in parts)
-        return sum(now * math.exp(min(growth * fall, 50)) for growth, (_, now) in zip(growths, parts, strict=True))
+        return [now * math.exp(min(growth * fall, 50)) for growth, (_, now) in zip(growths, parts, strict=True)]
 
     needed = max(math.log(last.unknown / (0.85 * goal)) / gain, 0.5)
-    if work(needed + 4) < _CHEAP + last.overhead:
+    if sum(work(needed + 4)) < _CHEAP + last.overhead:
         needed += 4  # It costs little, and leaves fewer last digits in doubt.
-    return last.floor * math.exp(-needed) if work(needed) < budget else None
+    overhead, states = work(needed)
+    return last.floor * math.exp(-needed) if overhead + states < budget and overhead < most_overhead else None
 
 
 def _out_of_reach(done: Sequence[_Pass], goal: float, budget: int) -> bool:
