@@ -17,6 +17,7 @@ _TOO_LARGE = {
     "four-against-four --exact": [FIGHTS / "four-against-four.toml", "--exact"],
     "warband --export": [FIGHTS / "warband.toml", "--export", "never-written.drn"],
     "soldier orc --exact": ["soldier", "orc", "--exact"],
+    "orc troll --exact": ["orc", "troll", "--exact"],
     "a wild-d6 duel with 1,000 health each, --exact": [*_LONG_DUELS["wild-d6"], "--exact"],
     "blademaster blademaster --exact": ["blademaster", "blademaster", "--system", "genesys", "--exact"],
 }

@@ -12,6 +12,7 @@ from probcalc.questions.fight import FightQuestion
 from probcalc.questions.loading import load
 from probcalc.solve import choice
 from probcalc.solve.bounded import duel, proof
+from probcalc.solve.bounded.census import states_held
 from probcalc.solve.exact.solve import solve_exactly
 from tests.games.wfrp3.builders import BANE, FIGHTER, HIT, IDLE, blow, support, table, uses, when
 from tests.games.wild_d6 import builders as wild
@@ -29,6 +30,7 @@ def proven(file, turn_of=None):
     space = question.space(Call())
     assert duel.suits(space.setup)
     exact = solve_exactly(space, Call())
+    assert states_held(question.space(Call()), 10**6, Call()) <= exact.states
     follower = duel.Duel(question.space(Call()), Call())
     for floor, budget in PASSES:
         found = proof.figures(follower.run(floor, 1e-10, budget, most_rounds=300))
@@ -128,6 +130,22 @@ def test_a_duel_taken_up_in_the_middle_of_a_round():
     # The foe has had its turn, so the hero flips first, and only that flip is in the first round.
     exact = proven(wild.as_written([{}], [{}], initiative="foes"), turn_of=0)
     assert (exact.endings["heroes"], exact.rounds.exactly[1]) == (F(2, 3), F(1, 2))
+
+
+@pytest.mark.parametrize(("initiative", "orders"), [("heroes", 1), ("roll", 2)])
+def test_a_duels_states_are_counted_on_its_grids(initiative, orders):
+    # Each stands with 0 to 3 wounds, before either of the two turns.
+    file = table(FRAIL, FRAIL, dice=COIN, fight={"initiative": initiative})
+    space = FightQuestion(load(file), deaths=False).space(Call())
+    assert states_held(space, 1000, Call()) == 4 * 4 * 2 * orders
+    assert 10 < states_held(space, 10, Call()) < 4 * 4 * 2 * orders
+
+
+def test_a_duel_too_large_to_list_is_refused_with_no_search_of_its_states():
+    tasks = []
+    with pytest.raises(LimitError, match="states in the fight"):
+        fight("watchman", "priest", exact=True, call=Call(lambda task, _: tasks.append(task)))
+    assert tasks and not any("Counting states" in task for task in tasks)
 
 
 def test_a_proof_without_deaths_calls_them_an_estimate(monkeypatch):

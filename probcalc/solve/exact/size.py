@@ -27,7 +27,15 @@ def may_be_too_large(space: StateSpace, steps_a_state: float) -> bool:
 
 
 def refuse_if_widely_spread(space: StateSpace, call: Call) -> None:
-    if type(space) is StateSpace:  # Any other has moves or beginnings that a simulation knows nothing of.
+    if type(space) is not StateSpace:  # Any other has moves or beginnings that these counts know nothing of.
+        return
+    from probcalc.solve.bounded import duel
+
+    if duel.suits(space.setup):
+        from probcalc.solve.bounded.census import states_held
+
+        enforce(states_held(space, limits.EXACT_STATES, call), 0)
+    else:
         from probcalc.solve.sampled.census import states_met
 
         enforce(states_met(space.setup, limits.EXACT_STATES, call), 0)
